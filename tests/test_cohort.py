@@ -17,16 +17,16 @@ MODEL = sw.Cohort(WORDS)
 @pytest.mark.parametrize(
     ("stimulus", "parse", "uniqueness_point", "nonword_point"),
     [
-        ("kætəlɒg", "catalog", 3, None),
+        ("kætəlɒg", "catalog", 4, None),
         ("-kæt-", "cat", 4, None),
-        ("kæt", "cat", 3, None),
-        ("kætlɒg", "cat log", 3, None),
-        ("ʃɪpɪŋkwaɪəri-lɒg", "shipping log", 3, 6),
-        ("gætəlɒg", "", None, 0),
-        ("?ætəlɒg", "", None, 0),
-        ("kætəl?g", "catalog", 3, None),
-        ("kætəlɒd", "", 3, 6),
-        ("kæ-", "", None, 2),
+        ("kæt", "cat", 4, None),
+        ("kætlɒg", "cat log", 4, None),
+        ("ʃɪpɪŋkwaɪəri-lɒg", "shipping log", 4, 2),
+        ("gætəlɒg", "", None, 1),
+        ("?ætəlɒg", "", None, 1),
+        ("kætəl?g", "catalog", 4, None),
+        ("--kætəlɒd", "", 4, 7),
+        ("kæ-", "", None, 3),
     ],
 )
 def test_decisions(stimulus, parse, uniqueness_point, nonword_point):
@@ -47,14 +47,14 @@ def test_the_cohort_over_time():
 
 def test_context_acts_only_once_the_cohort_is_set_up():
     run = MODEL.run("kætəlɒg", implausible=["cat", "cap"])
-    assert (len(run.cohort(0)), run.uniqueness_point) == (3, 1)
+    assert (len(run.cohort(0)), run.uniqueness_point) == (3, 2)
 
 
 def test_recognition_comes_at_the_lexicons_uniqueness_point():
     model = sw.Cohort("british6k")
     for word in model.lexicon.sample(60, seed=0):
-        run = model.run(f"{word.pronunciation} -")
-        assert run.uniqueness_point + 1 == sw.competitors(model.lexicon, word.pronunciation)[-1]
+        run = model.run(f"- {word.pronunciation} -")
+        assert run.uniqueness_point == sw.competitors(model.lexicon, word.name)[-1]
         assert [pick.word for pick in run.parse()] == [word.word]
 
 

@@ -10,18 +10,18 @@ import spokenword
 
 PROBE = """
 import numpy as np
-from spokenword.compiler import kernel
+from spokenword.compiler import BriefKernel
 from spokenword.dynamics import update
 from spokenword.lanes import WIDTH, load, splat, store
 
-@kernel
+@BriefKernel
 def once(units):
     store(units, 0, update(load(units, 0), splat(0.5), 0.0, 0.0))
 
 def main():
     units = np.zeros(WIDTH)
     once(units)
-    print(units[0], sum(once.stats.cache_hits.values()))
+    print(units[0], sum(once.dispatcher.stats.cache_hits.values()))
 """
 
 

@@ -15,10 +15,14 @@ def test_homophones_share_a_unit_that_all_their_spellings_find():
     assert {lexicon.find(name) for name in ("tea", "Tee", "ti", "t i")} == {0}
 
 
-def test_a_pronunciation_always_finds_its_word_and_transcribe_reads_spellings():
+def test_a_name_that_could_be_two_words_offers_both_but_transcribe_reads_spellings():
     lexicon = sw.Lexicon({"but": "b^t", "boot": "but"})
-    with pytest.warns(UserWarning, match=r"For but /b \^ t/"):
-        assert lexicon.unit("but").word == "boot"
+    with pytest.raises(
+        sw.InputError, match=r"For but, write '/b \^ t/'. For boot, write '/b u t/'"
+    ):
+        lexicon.unit("but")
+    names = ("/b ^ t/", "b^t", "/b u t/", "/but/", "boot")
+    assert [lexicon.unit(name).word for name in names] == ["but", "but", "boot", "boot", "boot"]
     assert lexicon.transcribe("- but boot ?#") == "- b ^ t b u t ? #"
     assert lexicon.transcribe("-but boot###") == "- b ^ t b u t # # #"
 
@@ -62,7 +66,7 @@ def test_words_can_be_added_removed_and_sampled():
     [
         ({"empty": ""}, "'empty' has no pronunciation"),
         ({"what": "w?t"}, "cannot be a phoneme"),
-        (["a" * 65], "The limit is 64"),
+        (["a" * 65], "at most 64"),
         ([sw.Entry("a", ("a",), -1)], "frequency of 'a'"),
         ("trace", "use read_lexicon"),
     ],

@@ -3,9 +3,12 @@
 from importlib import import_module
 from typing import Any
 
+from spokenword import sources  # noqa: F401  It must see the files before any other is loaded.
+
 # Names load on first use, so that the command line need not wait for pandas or Matplotlib.
 _HOMES = {
     "InputError": "errors",
+    "OscillationWarning": "oscillation",
     "Entry": "entry",
     "Lexicon": "lexicon",
     "Phonology": "phonology",

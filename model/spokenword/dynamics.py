@@ -2,7 +2,7 @@
 
 from numba.extending import register_jitable
 
-from spokenword.lanes import Lanes, if_positive, maximum, minimum
+from spokenword.lanes import Lanes, if_positive, maximum, minimum, multiply_add
 from spokenword.parameters import CEILING, FLOOR
 
 
@@ -14,12 +14,13 @@ def update(
     rest: float,
     floor: float = FLOOR,
     ceiling: float = CEILING,
+    size: float = 1.0,
 ) -> Lanes:
-    """Activations after one cycle. Takes lanes in a kernel, and NumPy arrays in Python.
+    """Activations after a step of `size` cycles. Takes lanes in a kernel, and arrays in Python.
 
     Net input drives a unit towards the ceiling or the floor in proportion to the room left, and
     decay draws it back to rest.
     """
     room = if_positive(net, ceiling - activation, activation - floor)
-    moved = activation + (room * net - decay * (activation - rest))
+    moved = multiply_add(room * net - decay * (activation - rest), size, activation)
     return minimum(maximum(moved, floor), ceiling)

@@ -1,13 +1,11 @@
 """One entry of a lexicon, and the forms in which people give a list of them."""
 
-import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from spokenword.errors import InputError
-from spokenword.phonemes import ARPABET, IPA, SILENCE, split_transcription
-
-_STRESS_DIGIT = re.compile(rf"\b({'|'.join(ARPABET)})[012]\b")
+from spokenword.phonemes import SILENCE
+from spokenword.transcription.reading import Misread, Style, read_pronunciations
 
 
 class Entry(NamedTuple):
@@ -42,34 +40,40 @@ class Name(str):
 Words = Iterable[Entry | str] | Mapping[str, str]
 
 
-def as_entries(words: Words, symbols: tuple[str, ...] = IPA) -> Iterator[Entry]:
+def as_entries(words: Words, style: Style) -> list[Entry]:
     """From entries, pronunciations, a mapping of spellings to those, or a table."""
-    given: Any = words
+    given = list(_rows(words))
+    places = [at for at, row in enumerate(given) if not isinstance(row, Entry)]
+    if not places:
+        return given
+    spellings, cells, frequencies = zip(*(given[at] for at in places), strict=True)
+    for word, text in zip(spellings, cells, strict=True):
+        if not isinstance(word, str) or not isinstance(text, str):
+            raise InputError(
+                f"A word and its pronunciation must be text, unlike {word!r}, {text!r}."
+            )
+    try:
+        read = read_pronunciations([cell.strip() for cell in cells], spellings, style)
+    except Misread as error:
+        raise InputError(f"The word {spellings[error.row][:60]!r}: {error.cause}") from None
+    entries = [[row] if isinstance(row, Entry) else [] for row in given]
+    for row, phonemes, strong in read:
+        entries[places[row]].append(Entry(spellings[row], phonemes, frequencies[row], strong))
+    return [entry for each in entries for entry in each]
+
+
+def _rows(words: Any) -> Iterator[Any]:
+    """Each is an Entry, or a word with its pronunciation and frequency."""
     if isinstance(words, str):
         raise InputError(f"Lexicon takes a list of words. To read {words!r}, use read_lexicon.")
-    if hasattr(given, "columns"):
-        if "pronunciation" not in given:
+    if hasattr(words, "columns"):
+        if "pronunciation" not in words:
             raise InputError(
                 "The table needs a column pronunciation, and may have word and frequency."
             )
-        spoken = given["pronunciation"]
-        rows = zip(
-            given.get("word", spoken),
-            spoken,
-            given.get("frequency", [1.0] * len(given)),
-            strict=True,
-        )
-        return (_entry(word, text, symbols, frequency) for word, text, frequency in rows)
-    if hasattr(given, "items"):  # a Series that is only numbered has no spellings
-        pairs = ((text if isinstance(key, int) else key, text) for key, text in given.items())
-        return (_entry(word, text, symbols) for word, text in pairs)
-    return (word if isinstance(word, Entry) else _entry(word, word, symbols) for word in words)
-
-
-def _entry(word: Any, text: Any, symbols: tuple[str, ...], frequency: float = 1.0) -> Entry:
-    if not isinstance(word, str) or not isinstance(text, str):
-        raise InputError(f"A word and its pronunciation must be text, unlike {word!r}, {text!r}.")
-    if symbols is IPA:
-        text = _STRESS_DIGIT.sub(r"\1", text)
-    phonemes, strong = split_transcription(SILENCE if text == "#" else text, symbols)
-    return Entry(word, phonemes, frequency, strong)
+        spoken = words["pronunciation"]
+        frequencies = words.get("frequency", [1.0] * len(words))
+        return zip(words.get("word", spoken), spoken, frequencies, strict=True)
+    if hasattr(words, "items"):  # a Series that is only numbered has no spellings
+        return ((text if isinstance(key, int) else key, text, 1.0) for key, text in words.items())
+    return (word if isinstance(word, Entry) else (word, word, 1.0) for word in words)

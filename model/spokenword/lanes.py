@@ -148,6 +148,17 @@ def item(typing: Any, array: Any, index: Any) -> Any:
 
 
 @_intrinsic
+def is_raised(typing: Any, flag: Any) -> Any:
+    """Whether another thread has set flag[0]. A plain read could be moved out of its loop."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        data = context.make_array(flag)(context, builder, values[0]).data
+        return cgutils.is_not_null(builder, builder.load_atomic(data, "monotonic", 8))
+
+    return types.boolean(flag), emit
+
+
+@_intrinsic
 def load(typing: Any, array: Any, index: Any) -> Any:
     """The WIDTH floats that start at array[index]."""
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import warnings
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -14,8 +15,11 @@ from numpy.typing import NDArray
 from spokenword import limits, stimulus
 from spokenword.entry import Entry, Name, Words, as_entries
 from spokenword.errors import InputError, unknown
+from spokenword.frozen import Frozen
 from spokenword.parameters import check_number, check_whole
-from spokenword.phonemes import IPA, SILENCE, alphabet_of, split_transcription
+from spokenword.phonemes import SILENCE, STRESS_MARKS, alphabet_of, normalize, split_symbols
+from spokenword.transcription import notations
+from spokenword.transcription.reading import Style
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -23,36 +27,45 @@ if TYPE_CHECKING:
     from spokenword.phonology import Phonology
 
 
-class Lexicon:
+class Lexicon(Frozen):
     """An ordered list of entries. Entries that share a pronunciation share a unit.
 
     Build one from entries, pronunciations, a mapping of spelling to pronunciation, or a table;
     `read_lexicon` reads one from a file. `phonology` gives TRACE the features of its phonemes.
+    `spaced` and `notation` are as in `read_lexicon`.
     """
 
-    def __init__(self, words: Words = (), name: str = "", phonology: Phonology | None = None):
+    _remedy = "Make a changed copy with with_words, without or sw.Lexicon."
+
+    def __init__(
+        self,
+        words: Words = (),
+        name: str = "",
+        phonology: Phonology | None = None,
+        *,
+        spaced: bool | None = None,
+        notation: str | None = None,
+    ) -> None:
         self.name, self.phonology = name, phonology
-        self.entries = tuple(as_entries(words, phonology.phonemes if phonology else IPA))
-        limits.check_count("words in the lexicon", len(self.entries), limits.WORDS)
-        self._unit_of: dict[tuple[str, ...], int] = {}
-        units: list[Entry] = []
+        notation = None if notation is None else notations.check_name(notation)
+        style = Style(phonology.phonemes if phonology else (), spaced=spaced, notation=notation)
+        self.entries = tuple(as_entries(words, style))
+        homophones: dict[tuple[str, ...], list[Entry]] = {}
         for entry in self.entries:
-            unit = self._unit_of.setdefault(entry.phonemes, len(units))
-            if unit == len(units):
-                units.append(entry)
-            else:
-                frequency = units[unit].frequency + entry.frequency
-                units[unit] = units[unit]._replace(frequency=frequency)
-        self.units = tuple(units)
-        """One entry per pronunciation, with its first spelling and its summed frequency."""
+            homophones.setdefault(entry.phonemes, []).append(entry)
+        spoken = len(self.entries) - len(homophones.get((SILENCE,), ()))
+        limits.check_count("words in the lexicon", spoken, limits.WORDS)
+        self._unit_of = {phonemes: unit for unit, phonemes in enumerate(homophones)}
         self.phonemes = tuple(sorted(set(chain.from_iterable(self._unit_of))))
         self._check()
+        self.units = tuple([_merged(each) if each[1:] else each[0] for each in homophones.values()])
+        """One entry per pronunciation, with its commonest spelling and its summed frequency."""
 
     def _check(self) -> None:
         limits.check_count("different phonemes", len(self.phonemes), limits.PHONEMES)
         for phoneme in self.phonemes:
             if phoneme.split() != [phoneme] or set(phoneme) & set(stimulus.RESERVED):
-                word = next(unit.word for unit in self.units if phoneme in unit.phonemes)
+                word = next(entry.word for entry in self.entries if phoneme in entry.phonemes)
                 raise InputError(
                     f"{phoneme!r} in {word!r} cannot be a phoneme: the stimulus notation reserves "
                     f"spaces and {' '.join(stimulus.RESERVED)}"
@@ -72,7 +85,9 @@ class Lexicon:
         return iter(self.entries)
 
     def __contains__(self, word: object) -> bool:
-        return isinstance(word, str) and self._lookup(word) is not None
+        return isinstance(word, str) and (
+            self._by_sound(word) is not None or bool(self._by_spelling(word))
+        )
 
     def __repr__(self) -> str:
         return f"<Lexicon {self.name}: {len(self):,} entries, {len(self.phonemes)} phonemes>"
@@ -116,7 +131,9 @@ class Lexicon:
 
     @cached_property
     def _run_together(self) -> dict[str, int]:
-        return {"".join(phonemes): unit for phonemes, unit in reversed(self._unit_of.items())}
+        return {
+            normalize("".join(phonemes)): unit for phonemes, unit in reversed(self._unit_of.items())
+        }
 
     def _by_spelling(self, word: str) -> Entry | None:
         return self._spelt.get(word) or self._spelt.get(word.casefold())
@@ -130,36 +147,44 @@ class Lexicon:
                 others.setdefault(entry.word, []).append(entry)
         return others
 
-    def _lookup(self, word: str) -> int | None:
-        if isinstance(word, Name) and word.phonemes in self._unit_of:
-            return self._unit_of[word.phonemes]
-        heard = split_transcription(word.replace("#", SILENCE), self.phonemes).phonemes
-        unit = self._unit_of.get(heard, self._run_together.get("".join(heard)))
-        if unit is None and (entry := self._by_spelling(word)):
-            return self._unit_of[entry.phonemes]
-        return unit
+    def _by_sound(self, word: str) -> int | None:
+        if isinstance(word, Name):
+            return self._unit_of.get(word.phonemes)
+        text = normalize(word).replace("#", SILENCE).strip("/ ")
+        text = text.translate(dict.fromkeys(map(ord, STRESS_MARKS)))
+        heard = tuple(text.split() if " " in text else split_symbols(text, self.phonemes))
+        return self._unit_of.get(heard, self._run_together.get("".join(heard)))
 
     def find(self, word: str) -> int:
-        """The index in `units` of a pronunciation or, failing that, of a spelling.
-
-        If the name could mean another word too, a warning says how to ask for that one.
-        """
-        unit = self._lookup(word) if isinstance(word, str) else None
+        """The index in `units` of a pronunciation or a spelling. It may not be one of each."""
+        unit = self._by_sound(word) if isinstance(word, str) else None
         if unit is None:
-            raise unknown("word", word, self._spelt, f"the lexicon {self.name}".strip())
+            if not isinstance(word, str) or not self._by_spelling(word):
+                raise unknown("word", word, self._spelt, f"the lexicon {self.name}".strip())
+            return self._unit_of[self.spelt(word).phonemes]
+        said = self.units[unit]
         if word in self._spelt and not isinstance(word, Name):
-            taken, spelt = self.units[unit], [self._spelt[word], *self._homographs.get(word, [])]
-            if other := next((each for each in spelt if each.phonemes != taken.phonemes), None):
-                warnings.warn(
-                    f"{word!r} is taken to be {taken.word} /{taken.pronunciation}/. For "
-                    f"{other.word} /{other.pronunciation}/, give that pronunciation.",
-                    stacklevel=2,
+            spelt = [self._spelt[word], *self._homographs.get(word, [])]
+            if all(each.phonemes != said.phonemes for each in spelt):
+                raise InputError(
+                    f"{word!r} is both the spelling of {word} and the pronunciation of "
+                    f"{said.word}. For {word}, write '/{spelt[0].pronunciation}/'. "
+                    f"For {said.word}, write '/{said.pronunciation}/'."
                 )
         return unit
 
     def spelt(self, word: str) -> Entry:
-        """The entry with this spelling or, failing that, the unit with this pronunciation."""
-        return self._by_spelling(word) or self.unit(word)
+        """The first entry with this spelling or, failing that, the unit with this pronunciation."""
+        entry = self._by_spelling(word)
+        if entry is None or (isinstance(word, Name) and word.phonemes in self._unit_of):
+            return self.unit(word)
+        if others := self._homographs.get(entry.word):
+            warnings.warn(
+                f"{word!r} is taken to be /{entry.pronunciation}/. For the other word that is "
+                f"spelt so, write '/{''.join(others[0].phonemes)}/'.",
+                stacklevel=3,
+            )
+        return entry
 
     def unit(self, word: str) -> Entry:
         return self.units[self.find(word)]
@@ -212,18 +237,22 @@ class Lexicon:
         drawn = np.random.default_rng(seed).integers(len(self.words), size=shape)
         return [[self.words[index] for index in row] for row in drawn]
 
+    def as_own(self, words: Words) -> list[Entry]:
+        """Entries for words, in this lexicon's symbols. Another notation is an error."""
+        return as_entries(
+            words, Style(self.phonology.phonemes if self.phonology else (), self.phonemes)
+        )
+
     def with_words(self, words: Words) -> Lexicon:
         """A lexicon with these words added at the end."""
-        return Lexicon(
-            [*self.entries, *as_entries(words, self.phonology.phonemes if self.phonology else IPA)],
-            self.name,
-            self.phonology,
-        )
+        return Lexicon([*self.entries, *self.as_own(words)], self.name, self.phonology)
 
     @cached_property
     def with_silence(self) -> Lexicon:
         """This lexicon, with the silence word at the end unless it has one."""
-        return self if (SILENCE,) in self._unit_of else self.with_words([SILENCE])
+        return (
+            self if (SILENCE,) in self._unit_of else self.with_words([Entry(SILENCE, (SILENCE,))])
+        )
 
     def without(self, words: Iterable[str]) -> Lexicon:
         """A lexicon without these words and their homophones."""
@@ -237,6 +266,14 @@ class Lexicon:
 
         rows = [(entry.word, entry.pronunciation, entry.frequency) for entry in self.entries]
         return pd.DataFrame(rows, columns=["word", "pronunciation", "frequency"])
+
+
+def _merged(homophones: list[Entry]) -> Entry:
+    by_spelling = Counter[str]()
+    for entry in homophones:
+        by_spelling[entry.word] += entry.frequency  # type: ignore[assignment]
+    commonest = max(homophones, key=lambda entry: by_spelling[entry.word])
+    return commonest._replace(frequency=by_spelling.total())
 
 
 def as_list(names: str | Iterable[Any]) -> list[Any]:

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.errors import InputError, unknown
+from spokenword.frozen import Frozen
 from spokenword.lexicon import Lexicon, as_list
 from spokenword.parameters import Parameters, check_whole
-from spokenword.parsing import Pick, most_active_path
-from spokenword.threads import in_batches
+from spokenword.parsing import EVERY_SLOT, Pick, most_active_path
+from spokenword.threads import in_batches, stop_if_asked
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -30,6 +31,8 @@ class Run(ABC):
 
     stimulus: str
     parameters: Parameters
+    oscillates = False
+    """Whether its steps overshot, so that its activations zigzag."""
 
     @abstractmethod
     def parse(self, cycle: int | None = None) -> list[Pick]:
@@ -75,11 +78,16 @@ class CompetitionRun(Run):
     @abstractmethod
     def _pick(self, row: tuple) -> Pick: ...
 
+    def _speech_slots(self, cycle: int | None) -> NDArray:
+        """Which slots hold speech, for a model whose words can be active where none was heard."""
+        return EVERY_SLOT
+
     def _decide(self, cycle: int | None) -> tuple[Pick | None, list[Pick]]:
-        rows = self._candidates(cycle)
-        best, path = most_active_path(rows, self._shared_slots, self._silence)
+        rows, speech = self._candidates(cycle), self._speech_slots(cycle)
+        path = np.empty(len(rows), np.int64)
+        best, count = most_active_path(rows, self._shared_slots, self._silence, speech, path)
         winner = self._pick(rows.item(best)) if best >= 0 else None
-        return winner, [self._pick(rows.item(index)) for index in path.tolist()]
+        return winner, [self._pick(rows.item(index)) for index in path[:count].tolist()]
 
     def parse(self, cycle: int | None = None) -> list[Pick]:
         return self._decide(cycle)[1]
@@ -88,7 +96,7 @@ class CompetitionRun(Run):
         return self._decide(cycle)[0]
 
 
-class Model(ABC):
+class Model(Frozen):
     """A lexicon and frozen parameters, ready to run stimuli."""
 
     lexicon: Lexicon
@@ -123,16 +131,24 @@ class Model(ABC):
             raise unknown("option", name, [*self.run_options(), "seed"])
 
     def _present(self, stimulus: Any, **options: Any) -> Run:
-        """A run that may put off its work until it is read, or until `_finish` does it."""
+        """A run that may put off its work until `_finish` does it."""
         return self.run(stimulus, **options)
 
-    def _finish(self, runs: list[Any]) -> None:  # noqa: B027
+    def _finish(self, runs: list[Any]) -> None:
         """Do together the work that some runs with the same options have put off."""
 
     def trial(
         self, stimuli: list[Any], place: int, seed: int, options: dict[str, Any]
     ) -> tuple[Run, dict[str, int]]:
         """Run one of a list of stimuli. Also returns {"seed": seed} if that was used."""
+        run, noise = self._start(stimuli, place, seed, options)
+        self._finish([run])
+        return run, noise
+
+    def _start(
+        self, stimuli: list[Any], place: int, seed: int, options: dict[str, Any]
+    ) -> tuple[Run, dict[str, int]]:
+        stop_if_asked()
         noise = {"seed": seed} if self.is_noisy else {}
         try:
             return self._present(stimuli[place], **options, **noise), noise
@@ -151,7 +167,7 @@ class Model(ABC):
         seeds = spawn_seeds(options.pop("seed", None), len(stimuli))
 
         def summarize(batch: range) -> list[dict[str, Any]]:
-            trials = [self.trial(stimuli, place, seeds[place], options) for place in batch]
+            trials = [self._start(stimuli, place, seeds[place], options) for place in batch]
             self._finish([run for run, _ in trials])
             return [{"stimulus": run.stimulus, **run.summary(), **seed} for run, seed in trials]
 

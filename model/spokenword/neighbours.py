@@ -59,10 +59,13 @@ def _kinds(lexicon: Lexicon, unit: int) -> tuple[dict[str, NDArray], int]:
 def competitors(lexicon: Lexicon, word: str) -> Competitors:
     """A word's cohort, rhymes, neighbours, embeddings and uniqueness point."""
     kinds, unique_at = _kinds(lexicon, lexicon.find(word))
-    cohort, rhymes, neighbours, embeddings, _ = (
-        lexicon.spellings[m].tolist() for m in kinds.values()
+
+    def names(kind: str) -> list[str]:
+        return [lexicon.units[unit].name for unit in np.flatnonzero(kinds[kind])]
+
+    return Competitors(
+        names("cohort"), names("rhyme"), names("neighbour"), names("embedding"), int(unique_at)
     )
-    return Competitors(cohort, rhymes, neighbours, embeddings, int(unique_at))
 
 
 def competitor_courses(model: Model, targets: Iterable[str], **options: Any) -> xr.DataArray:
@@ -89,9 +92,7 @@ def competitor_courses(model: Model, targets: Iterable[str], **options: Any) -> 
             :: 1 + len(members["unrelated"]) // _UNRELATED_SAMPLE
         ]
         run: Any = model.trial(stimuli, place, seeds[place], options)[0]
-        names = [
-            lexicon.units[each].pronunciation for each in np.concatenate(list(members.values()))
-        ]
+        names = [lexicon.units[each].name for each in np.concatenate(list(members.values()))]
         heard = run.activations(names)
         parts = np.split(heard.to_numpy(), np.cumsum([len(each) for each in members.values()]), 1)
         for kind, part in zip(members, parts, strict=False):

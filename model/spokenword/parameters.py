@@ -43,17 +43,21 @@ def checked(default: Any, check: Callable[[str, Any], Any]) -> Any:
     return field(default=default, metadata={"check": check})
 
 
-def number(default: float | None, low: float, high: float) -> Any:
-    """A real parameter. It accepts None only if that is its default."""
+def _bounded(within: Callable[..., float], default: float | None, low: float, high: float) -> Any:
+    """A parameter accepts None only if that is its default."""
 
     def check(name: str, value: Any) -> float | None:
-        return None if value is None and default is None else check_number(name, value, low, high)
+        return None if value is None and default is None else within(name, value, low, high)
 
     return checked(default, check)
 
 
-def whole(default: int, low: int, high: int) -> Any:
-    return checked(default, lambda name, value: check_whole(name, value, low, high))
+def number(default: float | None, low: float, high: float) -> Any:
+    return _bounded(check_number, default, low, high)
+
+
+def whole(default: int | None, low: int, high: int) -> Any:
+    return _bounded(check_whole, default, low, high)
 
 
 def switch(default: bool = False) -> Any:
@@ -80,6 +84,7 @@ class Parameters:
     @classmethod
     def create(cls, preset: str | None = None, **values: Any) -> Self:
         """The defaults, overridden by the preset, overridden by the values."""
+        preset = None if preset is None else str(preset)  # 1994 may come as a number
         if preset is not None and preset not in cls.presets:
             raise unknown("preset", preset, cls.presets)
         names = [each.name for each in fields(cls)]

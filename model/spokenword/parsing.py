@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.compiler import brief_kernel
+from spokenword.compiler import BriefKernel, setup
 
 CANDIDATE = np.dtype(
     [
@@ -16,6 +16,7 @@ CANDIDATE = np.dtype(
         ("score", np.int32),
         ("segment", np.int32),
         ("is_marker", np.bool_),
+        ("is_past", np.bool_),
         ("baseline", np.float64),
         ("activation", np.float64),
     ],
@@ -23,8 +24,10 @@ CANDIDATE = np.dtype(
 )
 """A word unit that fills `length` slots from `onset`, and may enter a parse above its `baseline`.
 
-Score, segment and marker are Shortlist's.
+Score, segment and marker are Shortlist's. A past row is TRACE's record of a unit before it faded.
 """
+EVERY_SLOT = np.zeros(0, np.bool_)
+"""In place of a mask of the slots that hold speech."""
 
 
 class Pick(NamedTuple):
@@ -36,21 +39,33 @@ class Pick(NamedTuple):
     pronunciation: str
 
 
-@brief_kernel
-def most_active_path(rows: NDArray, shared: int, silence: int) -> tuple[int, NDArray]:
-    """The most active word's row (or -1), and the rows of the parse in time order.
+@setup
+def with_room(rows: NDArray, needed: int) -> NDArray:
+    if needed <= len(rows):
+        return rows
+    larger = np.empty(needed + needed // 2, CANDIDATE)
+    for index in range(len(rows)):
+        larger[index] = rows[index]
+    return larger
 
-    The parse takes the units from the most active down, and skips any that overlap an
-    earlier pick. One may share `shared` slots at either edge, if it keeps as many to itself. Ties
-    go to the earlier onset and then to the earlier word. The unit `silence` always takes its
-    slots, and is left out of the results.
+
+@BriefKernel
+def most_active_path(
+    rows: NDArray, shared: int, silence: int, speech: NDArray, path: NDArray
+) -> tuple[int, int]:
+    """Put the parse's rows in `path`. Returns the most active word's row (or -1), and their count.
+
+    The parse takes the units from the most active down, and skips any that overlap an earlier pick.
+    One may share `shared` slots at either edge, if it keeps as many slots of `speech` to itself.
+    Most of its slots must be speech. Ties go to the earlier onset and then to the earlier word.
+    The unit `silence` always takes its slots, and is left out of the results.
     """
     best, slots = (np.inf, 0, 0, -1), 0
     queue = [best]
     for index, row in enumerate(rows):
         rank: Any = (-row["activation"], np.int64(row["onset"]), np.int64(row["unit"]), index)
         slots = max(slots, row["onset"] + row["length"])
-        if row["unit"] != silence and rank < best:
+        if row["unit"] != silence and not row["is_past"] and rank < best:
             best = rank
         if row["activation"] > row["baseline"]:
             queue.append(rank)
@@ -59,28 +74,30 @@ def most_active_path(rows: NDArray, shared: int, silence: int) -> tuple[int, NDA
     taken, pick_at = np.zeros(slots, np.int64), np.zeros(slots, np.int64)
     while len(queue) > 1:
         _, first, unit, index = heappop(queue)
-        last, free, first_free, blocked = first + rows[index]["length"], 0, 0, False
+        last, heard, own, first_own, blocked = first + rows[index]["length"], 0, 0, 0, False
         for slot in range(last - 1, first - 1, -1):
-            if not taken[slot]:
-                free, first_free = free + 1, slot
-            elif first + shared <= slot < last - shared:
+            is_speech = len(speech) == 0 or (slot < len(speech) and speech[slot])
+            heard += is_speech
+            if is_speech and not taken[slot]:
+                own, first_own = own + 1, slot
+            elif taken[slot] and first + shared <= slot < last - shared:
                 blocked = True
-        if unit == silence or (not blocked and free >= shared):
+        if unit == silence or (not blocked and own >= shared and 2 * heard > last - first):
             if unit != silence:
-                pick_at[first_free] = index + 1
+                pick_at[first_own] = index + 1
             for slot in range(first, last):
                 taken[slot] = 1
     picks = 0
     for pick in pick_at:
         if pick:
-            pick_at[picks] = pick - 1
+            path[picks] = pick - 1
             picks += 1
-    return best[3], pick_at[:picks]
+    return best[3], picks
 
 
-@brief_kernel
-def best_scoring_path(rows: NDArray, slots: int) -> NDArray:
-    """The rows, in time order, of the non-overlapping units with the highest total score.
+@BriefKernel
+def best_scoring_path(rows: NDArray, slots: int, path: NDArray) -> int:
+    """Put in `path` the non-overlapping rows with the highest total score. Returns their count.
 
     Dynamic programming over rows in order of onset. Of equal paths, the one with fewer words wins.
     """
@@ -98,8 +115,8 @@ def best_scoring_path(rows: NDArray, slots: int) -> NDArray:
             if gain > total[slot] or (gain == total[slot] and count <= words[slot]):
                 total[slot], words[slot], first_pick[slot] = gain, count, index
             index -= 1
-    path, slot = np.zeros(words[0], np.int64), 0
-    for place in range(len(path)):
+    slot = 0
+    for place in range(words[0]):
         path[place] = first_pick[slot]
         slot = rows[path[place]]["onset"] + rows[path[place]]["length"]
-    return path
+    return words[0]

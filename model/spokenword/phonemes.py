@@ -4,7 +4,6 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterable, Mapping
 from functools import lru_cache
-from typing import NamedTuple
 
 SILENCE = "-"
 STRESS_MARKS = "ˈˌ"
@@ -35,20 +34,38 @@ _ARPABET = (
 )
 ARPABET = dict(re.findall(r"(\S+) (\S+)", _ARPABET))
 _PLAIN_IPA = {phoneme: phoneme for phoneme in IPA}
-_NARROW_IPA = _PLAIN_IPA | {"ɹ": "r", "ɐ": "ʌ", "e": "ɛ", "eə": "ɛə"}
-_ALPHABETS: tuple[Mapping[str, str], ...] = (_PLAIN_IPA, TRACE_LETTERS, ARPABET, _NARROW_IPA)
-_SPELLINGS = str.maketrans({"ɡ": "g", ":": "ː", "\u0361": None, "\u035c": None})
-
-
-class Transcription(NamedTuple):
-    phonemes: tuple[str, ...]
-    strong: tuple[int, ...]
-    """The offsets at which a strong syllable starts."""
+VARIANTS = {"ɹ": "r", "ɫ": "l", "ɐ": "ʌ", "e": "ɛ", "eə": "ɛə", "ɑ": "ɑː", "ɔ": "ɔː"}
+VARIANTS |= dict.fromkeys(["ɜ", "ɝ", "ɚ", "ɝː"], "ɜː")
+"""How other dictionaries write phonemes of English. In another language the two may differ."""
+_ALPHABETS: tuple[Mapping[str, str], ...] = (
+    _PLAIN_IPA,
+    TRACE_LETTERS,
+    ARPABET,
+    _PLAIN_IPA | VARIANTS,
+)
+_TIES = "\u0361\u035c"
+_LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
+_LOOK_ALIKES = dict(zip("ɡεαγϑәǝӡ∫ɩɷ:：꞉∶\u030d", "gɛɑɣθəəʒʃɪʊːːːː\u0329", strict=True))
+_FORMS = _LIGATURES | _LOOK_ALIKES | dict.fromkeys(_TIES + "\u034f\ufe0e\ufe0f", "")
+_OFFGLIDE = re.compile("(?<=[aeɔ]ɪ|[aoə]ʊ)\u032f")
+_MODIFIERS = "[\u0300-\u036f\u02b0-\u02b8ʼˀˁːˑ˞ˠ-˩\u1d2c-\u1d61\u1d9b-\u1dbf¹²³⁰⁴-⁹ⁿ]*"
 
 
 def normalize(text: str) -> str:
-    """One spelling for symbols that have two: script g, a colon for length, tie bars, accents."""
-    return unicodedata.normalize("NFC", text).translate(_SPELLINGS)
+    """One form for each symbol, however it was typed, with plain spaces and nothing invisible."""
+    if text.isascii():
+        return text.replace(":", "ː")
+    for character in set(text):
+        kind = unicodedata.category(character)
+        if character in _FORMS or kind in ("Cf", "Zs"):
+            text = text.replace(character, _FORMS.get(character, " " * (kind == "Zs")))
+    return unicodedata.normalize("NFC", _OFFGLIDE.sub("", text) if "\u032f" in text else text)
+
+
+def tied_symbols(text: str) -> set[str]:
+    """The symbols that a tie bar or a ligature shows to be one."""
+    tied = re.findall(f".[{_TIES}].", text) if any(tie in text for tie in _TIES) else []
+    return {*tied, *(ligature for ligature in _LIGATURES if ligature in text)}
 
 
 def alphabet_of(phonemes: Collection[str]) -> Mapping[str, str]:
@@ -75,25 +92,9 @@ def longest_first(symbols: Iterable[str]) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _symbol_pattern(symbols: tuple[str, ...]) -> re.Pattern[str]:
-    modifiers = "[\u0300-\u036fːˑʰʲʷ]*"
-    return re.compile(f"(?:{'|'.join([*longest_first(symbols), '[^ ]'])}){modifiers}")
+    return re.compile(f"[\0-\x1f]|(?:{'|'.join([*longest_first(symbols), '[^ ]'])}){_MODIFIERS}")
 
 
-def split_transcription(
-    text: str, symbols: tuple[str, ...] = IPA, spaced: bool | None = None
-) -> Transcription:
-    """Split a pronunciation at its spaces or, if it has none, into the longest known symbols.
-
-    Any other letter, with its diacritics, is a phoneme too. A stress mark starts a strong syllable.
-    """
-    text = normalize(text).strip()
-    if spaced is None:
-        spaced = len(text.split()) > 1
-    split = str.split if spaced else _symbol_pattern(symbols).findall
-    unstressed, *syllables = text.replace("ˌ", "ˈ").split("ˈ")
-    phonemes, strong = split(unstressed), []
-    for syllable in syllables:
-        if stressed := split(syllable):
-            strong.append(len(phonemes))
-            phonemes += stressed
-    return Transcription(tuple(phonemes), tuple(strong))
+def split_symbols(text: str, symbols: tuple[str, ...] = IPA) -> list[str]:
+    """The longest known symbols in turn. Any other character, with its diacritics, is one too."""
+    return _symbol_pattern(symbols).findall(text)

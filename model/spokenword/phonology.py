@@ -8,19 +8,22 @@ from numpy.typing import ArrayLike, NDArray
 
 from spokenword import limits
 from spokenword.errors import InputError, unknown
+from spokenword.frozen import Frozen
 from spokenword.phonemes import MID_CLASSES, SILENCE, mid_class_members
 from spokenword.stimulus import NOISE, Notation
 
 NOISE_LEVEL = 0.5
 
 
-class Phonology:
+class Phonology(Frozen):
     """Patterns of shape (dimension, value), with weights from 0 to 1.
 
     Each of `patterns` has a phoneme unit. `sounds` are further patterns that a stimulus may name,
     such as the steps of a continuum. Without a pattern for silence, every dimension gets one more
     value, which only silence has.
     """
+
+    _remedy = "Build another from changed patterns."
 
     def __init__(
         self,
@@ -43,6 +46,7 @@ class Phonology:
         self.sounds = {symbol: every[symbol] for symbol in sounds or {}}
         self.weights = np.array(list(self.patterns.values()))
         """(phoneme, dimension, value)"""
+        self.weights.flags.writeable = False
         self.dimensions = tuple(dimensions or [f"dimension {i + 1}" for i in range(shape[0])])
         if len(set(self.dimensions)) != shape[0]:
             raise InputError(f"{shape[0]} different dimension names are needed: {dimensions!r}.")

@@ -39,7 +39,8 @@ def luce(
 ) -> xr.DataArray:
     """Choice probabilities in proportion to bias × exp(k × activation). Greater k is sharper.
 
-    The alternatives are the words or the phonemes in the array, or its dimension `over`.
+    The alternatives are the words or the phonemes in the array, or its dimension `over`. Where
+    attrs["absent"] is the level shown for a word with no unit, no other word counts as lower.
     """
     _check_labelled(activations)
     k = check_number("k", k, 0, 1000)
@@ -48,12 +49,16 @@ def luce(
     if over not in dimensions:
         raise unknown("dimension of alternatives", over, dimensions)
     values = np.moveaxis(activations.to_numpy(), dimensions.index(over), -1)
+    values = np.maximum(values, activations.attrs.get("absent", -np.inf))
     if not values.shape[-1] or not np.any(bias):
         raise InputError("The Luce rule needs at least one alternative with a bias above 0.")
     strengths = np.exp(k * (values - values.max(-1, keepdims=True))) * bias
     shares = np.moveaxis(strengths / strengths.sum(-1, keepdims=True), -1, dimensions.index(over))
     probabilities = activations.copy(deep=False, data=shares)
     probabilities.name = "probability"
+    probabilities.attrs = {
+        key: value for key, value in activations.attrs.items() if key != "absent"
+    }
     return probabilities
 
 
@@ -101,13 +106,13 @@ def decide(
     return Decision(str(names[leader[at]]), float(times[at]))
 
 
-def fixations(displayed: xr.DataArray, k: float = 7) -> xr.DataArray:
-    """Visual-world fixation proportions, from the (cycle, word) activations of the pictured words.
+def fixations(displayed: xr.DataArray, k: float = 7, peak: float = 0.6) -> xr.DataArray:
+    """Visual-world fixation proportions, from the (time, word) activations of the pictured words.
 
-    Luce probabilities are scaled by the highest activation at each cycle relative to its peak over
-    the run, so that looks start from 0 (Allopenna, Magnuson & Tanenhaus 1998).
+    Luce probabilities are scaled by the highest activation as a share of `peak`, so that looks
+    start from 0 (Allopenna, Magnuson & Tanenhaus 1998). They divide by the highest activation in
+    the trial, about 0.6, but then looks at one moment would depend on how long the run goes on.
     """
     shares = luce(displayed, k, "word")
-    highest = displayed.max("word").clip(min=0)
-    looks = shares * (highest / (float(highest.max()) or 1.0))
-    return looks.rename("fixations").assign_attrs(displayed.attrs)
+    engaged = (displayed.max("word") / check_number("peak", peak, 1e-9, 1000)).clip(0, 1)
+    return (shares * engaged).rename("fixations").assign_attrs(shares.attrs)

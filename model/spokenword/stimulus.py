@@ -41,15 +41,16 @@ class Notation:
     """
 
     def __init__(self, phonemes: Iterable[str], spare: Iterable[str] = ()) -> None:
-        own = dict.fromkeys(phonemes)
-        self.symbols = (*own, *(symbol for symbol in spare if symbol not in own))
-        known = {*self.symbols, *MID_CLASSES, SILENCE, NOISE}
-        self._plain = {symbol: symbol for symbol in known} | {"#": SILENCE}
+        self.symbols = tuple(dict.fromkeys([*(own := list(phonemes)), *spare]))
+        known = [*reversed(self.symbols), *MID_CLASSES, SILENCE, NOISE]
+        self._plain = {normalize(symbol): symbol for symbol in known} | {"#": SILENCE}
         # A spare symbol may be tried first unless the phonemes could spell it themselves.
         spelt = re.compile(f"(?:{'|'.join(longest_first(own))})+")
         tried = [symbol for symbol in self.symbols if symbol in own or not spelt.fullmatch(symbol)]
         brackets = [r"\[[^\[\]]{0,80}\]", r"<[^<>]{0,80}>"]
-        self._token = re.compile("|".join([*brackets, *longest_first(tried), r"\S"]))
+        self._token = re.compile(
+            "|".join([*brackets, *longest_first(map(normalize, tried)), r"\S"])
+        )
 
     def read(self, text: str) -> Stimulus:
         if not isinstance(text, str):

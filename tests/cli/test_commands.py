@@ -12,7 +12,7 @@ import spokenword as sw
 from spokenword.cli.outputs import write_csv
 from spokenword.files.spreadsheet import unprotect
 
-WORDS = "word,pronunciation,frequency\nship,ʃ ɪ p,9\n=sum(a1),s ʌ m,2\nnull,n ʌ l,1\nsome,s ʌ m,4\n"
+WORDS = "word,pronunciation,frequency\nship,ʃ ɪ p,9\n=sum(a1),s ʌ m,5\nnull,n ʌ l,1\nsome,s ʌ m,4\n"
 COMMAND = [sys.executable, "-m", "spokenword.cli"]
 
 

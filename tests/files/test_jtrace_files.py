@@ -84,6 +84,7 @@ def test_every_option_reaches_its_parameter(saved):
         prime_rest=0.05,
         prime_weight=0.14,
         prime_decision=16,
+        substeps=1,
     )
 
 

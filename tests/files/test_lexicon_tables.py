@@ -73,7 +73,7 @@ BROKEN = {
     "unclear mark": ("word;ipa;freq\na;a;7\nb;b;1.234", "line 3: .*decimal="),
     "two marks": ("word;ipa;freq\na;a;1.5\nb;b;2,5\nc;c;3.5", "line 3: .*decimal mark"),
     "open quote": (HEADER + 'a,a,1\n"b,b,1\nc,c,1', "line 3: A quotation mark"),
-    "two pronunciations": (HEADER + 'a,"/ə/, /eɪ/",1', "line 2: .*row of its own"),
+    "two pronunciations": (HEADER + 'a,"ə, eɪ",1', "line 2: .*row of its own"),
     "line break": (HEADER + 'a,"ə\neɪ",1', "line 2: .*line break"),
     "word or phoneme": ("sh i p\nch a t", "line 1: Lines may start"),
     "too wide": (HEADER + "a," * 1001, "line 2: Too many columns"),

@@ -13,7 +13,7 @@ from spokenword import Entry, phonemes
 seeded = settings(derandomize=True, database=None, deadline=None, max_examples=60)
 AWKWARD = ["null", "TRUE", "word", "pronunciation", "=1+1", "'=a", "-ish", "# no", "1,5", "<&>"]
 WORDS = st.sampled_from(AWKWARD) | st.text("ab é'\",;|-=+@#<", min_size=1).filter(
-    lambda word: word == " ".join(word.split())
+    lambda word: word == " ".join(word.split()) != "-"
 )
 
 
@@ -51,11 +51,11 @@ def test_a_jtrace_lexicon_round_trips(tmp_path_factory, lexicon):
 
 
 def test_a_spreadsheet_sees_no_formula(tmp_path):
-    sw.write_lexicon([Entry("=1+1", ("-", "a"), 2)], tmp_path / "a.csv")
+    sw.write_lexicon([Entry("=1+1", ("@", "a"), 2)], tmp_path / "a.csv")
     with (tmp_path / "a.csv").open(encoding="utf-8-sig", newline="") as file:
         assert list(csv.reader(file)) == [
             ["word", "pronunciation", "frequency"],
-            ["'=1+1", "'- a", "2"],
+            ["'=1+1", "'@ a", "2"],
         ]
 
 
@@ -64,7 +64,7 @@ def test_a_spreadsheet_sees_no_formula(tmp_path):
     [
         ({"chain": "tʃ eɪ n"}, "a.jt", "one character .* eɪ tʃ, as in 'chain'"),
         ({"a\0": "a"}, "a.xml", "would not read back"),
-        ({"a": "a .b"}, "a.csv", "would not read back"),
+        ([Entry("a", ("a", ".b"))], "a.csv", "would not read back"),
         ({"a": "a"}, "a.json", r"\.csv, \.tsv"),
         ({}, "a.csv", "no words"),
     ],

@@ -20,6 +20,7 @@ DEFAULTS = {
     "phoneme_rest": -0.1,
     "word_rest": -0.01,
     "word_inhibition_cap": 3.0,
+    "substeps": 1,  # more cuts each cycle into smaller steps, with the input held
 }
 
 
@@ -42,9 +43,10 @@ def mock_speech(segments, slices):
     return np.einsum("ti,idv->tdv", triangle(np.arange(slices)[:, None] - peaks), segments)
 
 
-def step(activation, net, decay, rest):
+def step(activation, net, decay, rest, substeps):
     room = np.where(net > 0, CEILING - activation, activation - FLOOR)
-    return np.clip(activation + room * net - decay * (activation - rest), FLOOR, CEILING)
+    change = room * net - decay * (activation - rest)
+    return np.clip(activation + change / substeps, FLOOR, CEILING)
 
 
 def simulate(speech, patterns, words, cycles, **overrides):
@@ -82,7 +84,8 @@ def simulate(speech, patterns, words, cycles, **overrides):
     f = np.full((*speech.shape[1:], slices), k["feature_rest"])
     p = np.full((len(symbols), count), k["phoneme_rest"])
     w = np.full((len(words), count), k["word_rest"])
-    for cycle in range(cycles):
+    substeps = k["substeps"]
+    for cycle, substep in np.ndindex(cycles, substeps):
         f_out, p_out, w_out = (np.maximum(a, 0) for a in (f, p, w))
 
         f_net = -k["feature_inhibition"] * (f_out.sum(1, keepdims=True) - f_out)
@@ -106,7 +109,8 @@ def simulate(speech, patterns, words, cycles, **overrides):
             rivals = cover[n] @ load - cover[n].sum(1) * squared[lengths == n]
             w_net[lengths == n] -= k["word_inhibition"] * rivals
 
-        f = step(f, f_net, k["feature_decay"], k["feature_rest"])
-        p = step(p, p_net, k["phoneme_decay"], k["phoneme_rest"])
-        w = step(w, w_net, k["word_decay"], k["word_rest"])
-        yield f, p, w
+        f = step(f, f_net, k["feature_decay"], k["feature_rest"], substeps)
+        p = step(p, p_net, k["phoneme_decay"], k["phoneme_rest"], substeps)
+        w = step(w, w_net, k["word_decay"], k["word_rest"], substeps)
+        if substep == substeps - 1:
+            yield f, p, w

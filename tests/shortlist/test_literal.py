@@ -8,6 +8,8 @@ import pytest
 import spokenword as sw
 from reference import literal
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # oscillation, and no stress
+
 
 def compare(model, segments, strong=(), kind=literal.Shortlist):
     k = model.parameters
@@ -22,6 +24,7 @@ def compare(model, segments, strong=(), kind=literal.Shortlist):
         mss_boost=round(10 * k.metrical_boost),
         mss_penalty=round(10 * k.metrical_penalty),
         **{name: getattr(k, name) for name in ("excitation", "inhibition", "decay", "iterations")},
+        substeps=k.substeps,
         a_min=k.floor,
         a_max=k.ceiling,
         reset=k.reset,
@@ -51,7 +54,7 @@ def compare(model, segments, strong=(), kind=literal.Shortlist):
 
 @pytest.mark.parametrize("stimulus", ["ʃɪpɪŋkwaɪəri###", "? ɪ g ə r ɛ <voiceless-stop> ###"])
 def test_the_published_model_on_a_real_lexicon(stimulus):
-    model = sw.Shortlist("british6k")
+    model = sw.Shortlist("british6k", preset="1994", substeps=1)
     compare(model, ["#" if s == "-" else s for s in model.lexicon.notation.read(stimulus).segments])
 
 
@@ -87,6 +90,7 @@ def test_random_lexicons_stimuli_and_options(seed):
         excitation=rng.uniform(0.02, 0.1),
         decay=rng.uniform(0.1, 0.6),
         iterations=rng.randint(1, 8),
+        substeps=[1, 1, 2, 4][seed % 4],  # a division by these is exact
         reset=rng.random() < 0.3,
         freeze=rng.random() < 0.4,
         entry_by_frequency=rng.random() < 0.3,
@@ -103,7 +107,7 @@ def test_random_lexicons_stimuli_and_options(seed):
 @pytest.mark.parametrize(("stimulus", "score"), [("sɪgərɛt", 7), ("?ɪgərɛt", 6), ("ʃɪgərɛt", 3)])
 @pytest.mark.parametrize("plausibility", [0, -0.05])
 def test_a_word_with_no_rival_settles_at_the_closed_form(stimulus, score, plausibility):
-    model = sw.Shortlist({"cigarette": "sɪgərɛt", "long": "m" * 12})
+    model = sw.Shortlist({"cigarette": "sɪgərɛt", "long": "m" * 12}, preset="1994")
     run, net = (
         model.run(stimulus + "###", context={"cigarette": plausibility}),
         0.05 * score + plausibility,

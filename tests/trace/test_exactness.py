@@ -13,6 +13,7 @@ from reference import equations, units
 
 ROOT = Path(__file__).parents[2]
 SMALL, SLEX = ROOT / "tests/data/expected-small.npz", ROOT.parent / "shared/trace/expected-slex.npz"
+pytestmark = pytest.mark.filterwarnings("ignore::spokenword.OscillationWarning")
 LAYERS = ("features", "phonemes", "words")
 
 
@@ -61,6 +62,7 @@ def test_matches_the_equations_on_random_models(seed):
     sizes = rng.integers([2, 1, 2, 1, 1], [20, 10, 12, 150, 16])
     patterns, words, segments = random_world(rng, *sizes)
     k = {name: value * rng.uniform(0.5, 1.5) for name, value in equations.DEFAULTS.items()}
+    k["substeps"] = [1, 1, 2, 3][seed % 4]
     k["phoneme_to_feature"] = rng.choice([0, 0.04])
     for name in ("feature_rest", "phoneme_rest", "word_rest"):
         k[name] = rng.choice([k[name], k[name], 0, 0.02])
@@ -82,7 +84,8 @@ def test_matches_the_equations_on_a_large_lexicon():
     rng, patterns = np.random.default_rng(0), sw.read_phonology("authors").patterns
     drawn = ("".join(rng.choice(list(patterns)[:-1], rng.integers(3, 10))) for _ in range(5000))
     words = [*dict.fromkeys(drawn), "-"]
-    run = sw.Trace(words, word_to_phoneme=0.0015).run(f"-{words[0]}-", 80, 99)
+    published = {"word_inhibition": 0.03, "substeps": 1}
+    run = sw.Trace(words, word_to_phoneme=0.0015, **published).run(f"-{words[0]}-", 80, 99)
     speech = equations.mock_speech([patterns[each] for each in f"-{words[0]}-"], 99)
     *_, last = equations.simulate(speech, patterns, words, 80, word_to_phoneme=0.0015)
     assert_allclose(run.phonemes()[-1], last[1], rtol=0, atol=1e-9)
@@ -128,7 +131,7 @@ def test_each_option_follows_its_rule(chosen):
     rests = k.word_rest + k.frequency_rest * np.log10(k.rest_constant + frequency)
     rests += k.prime_rest * np.log10(k.rest_constant + prime) * prime.any()
     weights = 1 + k.frequency_weight * np.log10(frequency)
-    weights *= 1 + k.prime_weight * np.log10(np.maximum(prime, 1))
+    weights += k.prime_weight * np.log10(np.maximum(prime, 1))
     expected = units.simulate(speech, patterns, words, 50, k, rests, weights, context)
     for layer, state in zip(LAYERS, expected, strict=True):
         assert_allclose(getattr(run, layer)()[-1], state, rtol=0, atol=1e-9)

@@ -149,7 +149,9 @@ def test_the_default_gain_is_published_up_to_1000_words_and_then_falls_smoothly(
     gains = [model.parameters.word_to_phoneme for model in models]
     assert gains[:2] == [0.03, 0.03]
     assert gains[2:] == pytest.approx([30 / 1001, 30 / 4000])
-    assert {model.parameters.word_inhibition for model in models} == {0.03}
+    inhibitions = [model.parameters.word_inhibition for model in models]
+    assert inhibitions == pytest.approx([0.03, 0.03, 0.03 / 1.001**0.25, 0.03 / 2**0.5])
+    assert [model.parameters.substeps for model in models] == [1, 1, None, None]
     assert models[0].replace(lexicon=models[3].lexicon).parameters == models[3].parameters
 
 

@@ -121,12 +121,13 @@ def recognize(
     file: str,
     spelled: bool,
     sheet: str | None,
+    encoding: str | None,
     output: str | None,
     threads: int | None,
     **chosen: Any,
 ) -> None:
     table = _csv_path(output, [file, *_sources(chosen)])
-    texts = files.read_stimuli(file, sheet=sheet)
+    texts = files.read_stimuli(file, sheet=sheet, encoding=encoding)
     model, options = _prepare(**chosen)
     try:
         stimuli = transcribe(model, texts) if spelled else texts

@@ -17,6 +17,7 @@ _phonology = click.option(
     help="The phonemes and their features: authors, table1, chapter, gk, english or a file.",
 )
 _sheet = click.option("--sheet", metavar="NAME", help="The sheet to read in a workbook.")
+_encoding = click.option("--encoding", metavar="NAME", help="Such as latin-1. Default: UTF-8.")
 _MODEL_OPTIONS = [
     click.option(
         "--model",
@@ -33,7 +34,7 @@ _MODEL_OPTIONS = [
     click.option(
         "--preset",
         metavar="NAME",
-        help="jtrace or chapter for TRACE; recognizer or metrical for Shortlist.",
+        help="jtrace, chapter or frequency for TRACE; 1994 or metrical for Shortlist.",
     ),
     click.option(
         "--parameter-file", metavar="FILE", help="TRACE's parameters, from jTRACE or the C program."
@@ -109,13 +110,14 @@ def run(**given: Any) -> None:
 @click.argument("file")
 @_model_options
 @_sheet
+@_encoding
 @click.option("-o", "--output", metavar="FILE", help="A CSV file. Default: standard output.")
 @click.option("--threads", type=click.IntRange(1, 1024), help="Default: one for each core.")
 def recognize(**given: Any) -> None:
     """Run a list of stimuli, and give a CSV row for each.
 
-    FILE has one stimulus a line, or is a table (CSV, TSV, Excel) with a `stimulus` column. A row
-    holds the stimulus, the winning word, its onset and activation, and the parse.
+    FILE has one stimulus a line, or is a table (CSV, TSV, Excel) with a `stimulus` column, or a
+    jTRACE script. A row holds the stimulus, the winner, its onset and activation, and the parse.
 
     \b
     Examples:
@@ -137,6 +139,9 @@ def recognize(**given: Any) -> None:
 @click.option("--spaced/--unspaced", default=None, help="Whether spaces alone divide phonemes.")
 @click.option("--decimal", metavar="MARK", help="The decimal mark: . or ,")
 @_sheet
+@_encoding
+@click.option("--notation", metavar="NAME", help="x-sampa or disc, to be read as IPA.")
+@click.option("--missing-frequency", type=float, help="For the words that have none.")
 @click.option("--convert", metavar="FILE", help="Save it as .csv, .tsv, or jTRACE's .jt or .xml.")
 def check(**given: Any) -> None:
     """Read a lexicon, and say which models accept it.
@@ -148,7 +153,7 @@ def check(**given: Any) -> None:
     \b
     Examples:
       spokenword check words.xlsx
-      spokenword check corpus.csv --pronunciation DISC --frequency 4 --convert words.csv
+      spokenword check corpus.csv --pronunciation DISC --notation disc --convert words.csv
       spokenword check trace --convert lexicon.jt
     """
     from spokenword.cli import actions

@@ -13,14 +13,17 @@ from spokenword.errors import InputError
 
 ERROR = "Error: "
 KEYWORD = re.compile(
-    r"(?<= )(word|pronunciation|frequency|spaced|decimal|sheet|phonology)=(?=(')?)"
+    r"(?<= )(word|pronunciation|(?:missing_)?frequency|spaced|decimal|sheet|phonology|notation"
+    r"|encoding)=(?=(')?)"
 )
 """The file readers advise Python's keywords, which here are options."""
 
 
 def one_line(message: object) -> str:
     text = " ".join(str(message).split())
-    text = KEYWORD.sub(lambda found: f"--{found[1]}{' ' if found[2] else ''}", text)
+    text = KEYWORD.sub(
+        lambda found: f"--{found[1].replace('_', '-')}{' ' if found[2] else ''}", text
+    )
     return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
 
 

@@ -79,18 +79,24 @@ class CohortRun(Run):
 
     @property
     def uniqueness_point(self) -> int | None:
-        """The first segment at which a word is recognised, if one ever is."""
-        states = enumerate([*self._states, self._end])
-        return next((now for now, state in states if state.recognized or state.ended), None)
+        """How many of its phonemes it takes to recognise the first word, as `competitors` counts.
+
+        A word that starts a longer one takes its length + 1. None if no word is recognised.
+        """
+        for state in [*self._states, self._end]:
+            if state.ended or state.recognized:
+                return len(state.ended.phonemes) + 1 if state.ended else len(state.heard)
+        return None
 
     @property
     def nonword_point(self) -> int | None:
-        """The first segment that leaves no word to match the input, if any does."""
+        """How many phonemes of the first nonword leave no word to match it, if there is one."""
         for now, state in enumerate(self._states):
             before = self._states[now - 1] if now else None
-            cut_short = before and before.members and not state.heard and not state.ended
-            if cut_short or (state.heard and not state.members):
-                return now
+            if before and before.members and not state.heard and not state.ended:
+                return len(before.heard) + 1  # cut short by silence
+            if state.heard and not state.members:
+                return len(state.heard)
         return None
 
     def to_frame(self) -> pd.DataFrame:

@@ -7,13 +7,16 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from spokenword import limits
-from spokenword.files.entries import Columns, build_lexicon, symbol_fault
+from spokenword.files import phonologies
+from spokenword.files.entries import Columns, build_lexicon
 from spokenword.files.markup import line_of, text_of
 from spokenword.files.numbers import read_numbers
-from spokenword.files.text import check_size, fault, warn
+from spokenword.files.text import check_size, check_words, fault, warn
 from spokenword.lexicon import Lexicon
-from spokenword.phonemes import normalize, split_transcription
+from spokenword.phonemes import SILENCE, TRACE_LETTERS, normalize, split_symbols
 from spokenword.phonology import Phonology
+from spokenword.transcription.reading import Style
+from spokenword.transcription.symbols import is_placeholder, reserved_fault
 
 DIMENSIONS = ("power", "vocalic", "diffuse", "acute", "consonantal", "voiced", "burst")
 VALUES = 9
@@ -65,7 +68,7 @@ def lexicon_in(
     element = only(path, root, "lexicon")
     if element is None:
         raise fault(path, line_of(root), f"This <{root.tag}> holds no <lexicon>.")
-    check_size(path, len(element), limits.WORDS, "words")
+    check_words(path, len(element))
     if phonology is None and only(path, root, "phonemes") is not None:
         phonology = phonology_in(path, root)
     lines, lexemes = zip(*_records(path, element, "lexeme", _LEXEME), strict=True)
@@ -74,20 +77,35 @@ def lexicon_in(
         return read_numbers(path, lines, [each.get(tag) or absent for each in lexemes], tag)
 
     written = [lexeme.get("phonology", "") for lexeme in lexemes]
-    symbols = phonology.phonemes if phonology else ()
-    spaced = 2 * sum(" " in text for text in written) > len(written)
-    # jTRACE leaves out a frequency of 0.
+    if not phonology and 2 * sum(" " in text for text in written) <= len(written):
+        # Each character is a phoneme.
+        written = [
+            each if is_placeholder(each, "") else " ".join(split_symbols(each, ()))
+            for each in written
+        ]
+    # jtracer labels every word with a dash, and jTRACE leaves out a frequency of 0.
+    labels = [lexeme.get("label", "") for lexeme in lexemes]
+    labels = ["" if label == SILENCE else label for label in labels]
     counted = any("frequency" in lexeme for lexeme in lexemes)
-    columns = Columns(
-        lines,
-        [lexeme.get("label", "") for lexeme in lexemes],
-        written,
-        [split_transcription(text, symbols, spaced) for text in written],
-        numbers("frequency", "0" if counted else "1"),
+    style = (
+        Style(phonology.phonemes, verbatim=True)
+        if phonology
+        else Style(spaced=True, declared=True, verbatim=True)
     )
+    columns = Columns(lines, labels, written, numbers("frequency", "0" if counted else "1"), style)
     lexicon = build_lexicon(path, columns, phonology)
-    primes = zip(lexicon, numbers("prime", "0"), strict=True)
-    return lexicon, {"".join(entry.phonemes): prime for entry, prime in primes if prime}
+    strays = set(lexicon.phonemes) - {*TRACE_LETTERS, SILENCE}
+    if (
+        not phonology
+        and strays
+        and all(len(each) == 1 and each.isascii() for each in lexicon.phonemes)
+    ):
+        # These letters are jTRACE's, however like IPA they look, so TRACE must not guess at one.
+        lexicon = Lexicon(lexicon, lexicon.name, phonologies.read_phonology("authors"))
+    primes = zip(lexicon, numbers("prime", "0"), strict=False)
+    return lexicon, {
+        entry._replace(word="".join(entry.phonemes)).name: prime for entry, prime in primes if prime
+    }
 
 
 def name_primes(path: Path, primes: Mapping[str, float]) -> None:
@@ -107,7 +125,7 @@ def phonology_in(path: Path, root: Element) -> Phonology:
     patterns = {}
     for symbol, (line, fields) in zip(symbols, records, strict=True):
         weights = _list(path, line, fields.get("features", ""), "feature value")
-        causes = [symbol_fault(symbol), *_unsupported(path, line, fields)]
+        causes = [reserved_fault(symbol), *_unsupported(path, line, fields)]
         if len(weights) != len(DIMENSIONS) * VALUES:
             causes.append(f"It has {len(weights)} feature values, not 63 (7 dimensions of 9).")
         if not all(0 <= weight <= 1 for weight in weights):

@@ -4,7 +4,9 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from xml.etree.ElementTree import Element
 
+from spokenword.errors import InputError
 from spokenword.files import jtrace
+from spokenword.files.jtrace_scripts import stimuli_in
 from spokenword.files.markup import line_of, read_xml, text_of
 from spokenword.files.numbers import read_numbers
 from spokenword.files.text import fault, warn
@@ -34,11 +36,10 @@ _FIXED = {
     "slicesperphon": 3,
     "nreps": 1,
     "learningrate": 0,
+    **{f"lambda.{layer}": 0 for layer in "fpw"},
 }
 _ELSEWHERE = {
-    "modelinput": "the stimulus of model.run",
     "fslices": "slices= of model.run",
-    "continuumspec": "sw.continuum",
     "set-cycles-per-sim": "cycles= of model.run",
     "set-k-value": "k= of run.choices",
     "set-choice-type": "words= of run.choices",
@@ -46,7 +47,6 @@ _ELSEWHERE = {
     "set-graph-domain": "run.activations or run.phonemes",
     "set-analysis-type": "align= of run.activations",
     "set-alignment": "align= of run.activations",
-    "add-silence-to-input-edges": "write - at both ends of the stimulus",
     "set-watch-type": "words= of run.activations",
     "set-watch-items": "words= of run.activations",
     "set-watch-top-n": "words= of run.activations",
@@ -55,6 +55,7 @@ _ELSEWHERE = {
     "iterate": "sw.sweep",
 }
 _NOTES = ("user", "datetime", "comment")
+_STIMULI = ("modelinput", "continuumspec", "add-silence-to-input-edges")
 
 
 class _Setting(NamedTuple):
@@ -119,7 +120,10 @@ def read_settings(path: Path) -> dict[str, Any]:
         arguments["spread"] = spread[0] if len(set(spread)) == 1 else tuple(spread)
     if "lengthnormalization" in given:
         arguments["length_normalization"] = settings.switch("lengthnormalization")
-    biases, notes, refused = _biases(settings, given)
+    are_copies = _drop_copied_primes(settings)
+    biases, notes, refused = _biases(settings, dict(settings.left))
+    if are_copies and any(biases.values()):
+        notes.append("The primes' settings are not applied: jTRACE saves frequency's as those.")
     arguments |= biases
     if arguments.get("phoneme_to_feature"):
         notes.append(f"{given['alpha.pf']} takes effect here, but does nothing in jTRACE.")
@@ -129,7 +133,7 @@ def read_settings(path: Path) -> dict[str, Any]:
             refused[name] = f"only {fixed}"
     elsewhere = {}
     for name, setting in settings.left.items():
-        if name not in _ELSEWHERE and name not in _NOTES:
+        if name not in _ELSEWHERE and name not in (*_NOTES, *_STIMULI):
             refused[name] = "an unknown setting"
         elif name in _ELSEWHERE and setting.values not in ([""], ["null"]):
             elsewhere[str(setting)] = _ELSEWHERE[name]
@@ -138,12 +142,25 @@ def read_settings(path: Path) -> dict[str, Any]:
         raise fault(path, given[next(iter(refused))].line, f"Not supported: {listed}.")
 
     arguments |= _vocabulary(path, block)
-    if elsewhere := elsewhere | _script(root, block):
+    if elsewhere := _stimuli(path, root) | elsewhere | _script(root, block):
         listed = "; ".join(f"{name} ({home})" for name, home in elsewhere.items())
         notes.insert(0, f"These belong to a run or a read-out, and are not applied: {listed}.")
     if notes:
         warn(path, " ".join(notes))
     return arguments
+
+
+def _drop_copied_primes(settings: _Settings) -> bool:
+    """jTRACE saves the frequency settings a second time, under the names of those for primes."""
+    left = settings.left
+    twins = {name: left.get(name.replace("_prim_", "_frq_")) for name in left if "_prim_" in name}
+    if not twins or any(
+        not twin or twin.values != left[name].values for name, twin in twins.items()
+    ):
+        return False
+    for name in twins:
+        del left[name]
+    return True
 
 
 def _biases(
@@ -188,6 +205,15 @@ def _vocabulary(path: Path, block: Element) -> dict[str, Any]:
     return arguments
 
 
+def _stimuli(path: Path, root: Element) -> dict[str, str]:
+    try:
+        said = stimuli_in(path, root)
+    except InputError:
+        return {"the stimuli": "write them for model.run"}
+    listed = ", ".join(said[:6]) + ", ..." * (len(said) > 6)
+    return {f"modelInput = {listed}": "spokenword.files.read_stimuli"} if said else {}
+
+
 def _script(root: Element, block: Element) -> dict[str, str]:
     """The steps of the script around the parameters, and where each goes."""
     frame = ("jt", "script", "instruction", "action", "query", "set-parameters", "description")
@@ -196,9 +222,11 @@ def _script(root: Element, block: Element) -> dict[str, str]:
         element = waiting.pop()
         if element.tag in frame:
             waiting += reversed(element)
-        elif element is not block:
+        elif element is not block and element.tag not in _STIMULI:
             waiting += reversed(element.findall("instruction"))
             value = text_of(element) if len(list(element.iter())) == 2 else ""
             step = f"<{element.tag}> {value[:40]}".removesuffix("n/a").strip()
             steps[step] = _ELSEWHERE.get(element.tag, "a step of the script: write it in Python")
+            if element.tag == "set-alignment" and value.isdecimal():  # it counts positions
+                steps[step] = f"align={3 * int(value)} of run.activations"
     return steps

@@ -5,15 +5,16 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
 
-from spokenword import limits
 from spokenword.errors import InputError, unknown
+from spokenword.files import layouts
 from spokenword.files.entries import Columns
-from spokenword.files.numbers import is_number
-from spokenword.files.stress import Phonemes
-from spokenword.files.tables import Table, plain_name, read_table
-from spokenword.files.text import check_size, fault, warn
-from spokenword.files.transcriptions import is_one_symbol, read_transcriptions
-from spokenword.phonemes import ARPABET, IPA, TRACE_LETTERS
+from spokenword.files.numbers import is_number, read_numbers
+from spokenword.files.tables import Table, plain_name
+from spokenword.files.text import check_words, fault, warn
+from spokenword.phonemes import TRACE_LETTERS
+from spokenword.transcription.reading import Style
+from spokenword.transcription.stress import Phonemes
+from spokenword.transcription.symbols import MISSING
 
 Column = str | int | None
 """A column's name, its number from 1, False for none, or None to look for it."""
@@ -27,25 +28,31 @@ _NAMES = {
 }
 ROLES = {role: names.split() for role, names in _NAMES.items()}
 _TRANSCRIBED = re.compile(r"[ \u0250-\u02ffæðŋθ^/\[]")
-_NAME_THEM = "Add the header word, pronunciation, frequency, or pass pronunciation= and the rest."
+_WRITTEN_HEADERS = (
+    b"\xef\xbb\xbfword,pronunciation,frequency\r\n",
+    b"word\tpronunciation\tfrequency\r\n",
+)
+
+
+def roles(given: Mapping[str, Column]) -> dict[str, list[str]]:
+    return ROLES | {role: [name] for role, name in given.items() if isinstance(name, str)}
 
 
 def read_columns(
-    path: Path,
+    table: Table,
     given: Mapping[str, Column],
-    own: Phonemes,
-    spaced: bool | None,
+    style: Style,
     decimal: str | None,
-    sheet: str | None,
+    missing_frequency: float | None,
 ) -> Columns:
-    named = {role: [name] for role, name in given.items() if isinstance(name, str)}
-    table = read_table(path, ROLES | named, sheet)
-    check_size(path, len(table.rows), limits.WORDS, "words")
+    path, own = table.path, style.own
+    check_words(path, len(table.rows))
     numbered = given["pronunciation"] is not None
     if isinstance(given["pronunciation"], str) and not table.header:
         raise unknown("column", given["pronunciation"], filter(None, table.rows[0]), str(path))
-    if table.delimiter == " " and not table.header:
-        _divide_lines(table, own, numbered)
+    is_laid_out = table.header or (not numbered and layouts.as_aligner_dictionary(table))
+    if table.delimiter == " " and not is_laid_out:
+        layouts.divide_lines(table, own, numbered)
     guessed = {} if table.header or numbered else _guess(table, own)
     found = {
         role: guessed[role] if guessed and name is None else _column(table, role, name)
@@ -56,21 +63,45 @@ def read_columns(
         raise _no_pronunciation(path, table.header_line, table.header)
     if table.header:
         _name_near_misses(table, found, given)
-        if spaced is None and "(spaced)" in table.header[pronunciation]:
-            spaced = True
 
     written = table.column(pronunciation)
     if numbered and not table.header and _is_heading(written):
         cause = f"{written[0]!r} looks like a heading. Choose the columns by name, or add a header."
         raise fault(path, table.lines[0], cause)
-    counted = frequency is not None and any(table.column(frequency))
-    return Columns(
-        table.lines,
-        [""] * len(written) if word is None else table.column(word),
-        written,
-        read_transcriptions(path, table.lines, written, own, spaced),
-        table.numbers([frequency or 0], "frequency", decimal) if counted else [1.0] * len(written),
-    )
+    if table.header and "(spaced)" in table.header[pronunciation] and style.spaced is not False:
+        style = style._replace(spaced=True, declared=True, verbatim=True)
+    elif _is_as_written(table, written):
+        style = style._replace(declared=True)
+    words = [""] * len(written) if word is None else table.column(word)
+    counts = [""] * len(written) if frequency is None else table.column(frequency, "#N/A")
+    frequencies = _frequencies(table, counts, decimal, missing_frequency)
+    return Columns(table.lines, words, written, frequencies, style)
+
+
+def _is_as_written(table: Table, pronunciations: list[str]) -> bool:
+    """Whether `write_lexicon` could have made this file, whose symbols may be any of a user's."""
+    if table.header_line != 1 or not table.path.is_file():
+        return False
+    with table.path.open("rb") as file:
+        is_ours = file.read(64).startswith(_WRITTEN_HEADERS)
+    return is_ours and 2 * sum(" " in each for each in pronunciations) > len(pronunciations)
+
+
+def _frequencies(
+    table: Table, cells: list[str], decimal: str | None, missing: float | None
+) -> list[float]:
+    if not any(cells):
+        return [1.0 if missing is None else missing] * len(cells)
+    gaps = {"", "-", ".", "nan", *MISSING}
+    given = [row for row, cell in enumerate(cells) if cell not in gaps]
+    if len(given) < len(cells) and missing is None:
+        row = next(row for row, cell in enumerate(cells) if cell in gaps)
+        state = f"{cells[row]!r} is not a number" if cells[row] else "is missing"
+        cause = f"The frequency {state}. To give such words one, pass missing_frequency=."
+        raise fault(table.path, table.lines[row], cause)
+    lines, texts = [table.lines[row] for row in given], [cells[row] for row in given]
+    numbers = iter(read_numbers(table.path, lines, texts, "frequency", decimal, table.delimiter))
+    return [missing or 0.0 if cell in gaps else next(numbers) for cell in cells]
 
 
 def _is_heading(cells: list[str]) -> bool:
@@ -123,43 +154,6 @@ def _name_near_misses(
             )
 
 
-def _divide_lines(table: Table, own: Phonemes, numbered: bool) -> None:
-    """Give columns to lines of the form [word] pronunciation [frequency], divided by spaces."""
-    rows = [row[0].split() for row in table.rows]
-    for row in rows:
-        if "#" in row[2:]:  # as CMUdict comments on an entry
-            del row[row.index("#", 2) :]
-    counts = [row.pop() if len(row) > 1 and is_number(row[-1]) else "" for row in rows]
-    later = {token for row in rows for token in row[1:]}
-    spelt = False
-    if 2 * sum(len(row) > 1 for row in rows) > len(rows):
-        firsts = [row[0] for row in rows]
-        unlike_phonemes = [
-            first not in later
-            and first.rstrip("012") not in ARPABET
-            and not is_one_symbol(first.strip("/[]'"), own or IPA)
-            for first in firsts[:: len(firsts) // 1000 + 1]
-        ]
-        spelt = numbered or 2 * sum(unlike_phonemes) >= len(unlike_phonemes)
-        brief = max(map(len, firsts)) <= 2 and max(map(len, rows)) > 2
-        if any(unlike_phonemes) and (brief or not spelt) and not numbered:
-            cause = f"Lines may start with a word or with a phoneme. {_NAME_THEM}"
-            raise fault(table.path, table.lines[0], cause)
-    elif later and any(counts) and not all(counts):
-        odd = next(at for at, tokens in enumerate(rows) if len(tokens) > 1)
-        cause = f"Expected a pronunciation and a frequency, not {table.rows[odd][0][:60]!r}."
-        raise fault(table.path, table.lines[odd], cause)
-    if not is_number(counts[0]) and any(counts):
-        cause = f"{table.rows[0][0][:60]!r} has no frequency, and is not a header that we know."
-        raise fault(table.path, table.lines[0], f"{cause} {_NAME_THEM}")
-    table.rows = [
-        [*row[:spelt], " ".join(row[spelt:]), count]
-        for row, count in zip(rows, counts, strict=True)
-    ]
-    if not numbered:
-        table.header = ["word", "pronunciation", "frequency"][not spelt :]
-
-
 def _guess(table: Table, own: Phonemes) -> dict[str, int | None]:
     """The columns of a table with no header, if their contents leave no doubt."""
     first, line = table.rows[0], table.lines[0]
@@ -181,7 +175,7 @@ def _guess(table: Table, own: Phonemes) -> dict[str, int | None]:
     texts.sort(key=likeness, reverse=True)
     tied = len(texts) == 2 and likeness(texts[0]) == likeness(texts[1])
     if tied or len(texts) not in (1, 2) or len(numeric) > 1 or numeric[:1] == [0]:
-        cause = f"There is no header, and the columns could be read in several ways. {_NAME_THEM}"
+        cause = f"With no header, the columns could be read in several ways. {layouts.NAME_THEM}"
         raise fault(table.path, line, cause)
     word, frequency = [*texts[1:], None][0], [*numeric, None][0]
     return {"pronunciation": texts[0], "word": word, "frequency": frequency}

@@ -7,11 +7,15 @@ from pathlib import Path
 
 from spokenword.entry import Entry, Words
 from spokenword.files.entries import build_lexicon
-from spokenword.files.lexicon_tables import Column, read_columns
+from spokenword.files.lexicon_tables import Column, read_columns, roles
 from spokenword.files.phonologies import PhonologySource, read_phonology
-from spokenword.files.stress import STRONG, cut
+from spokenword.files.tables import read_table
 from spokenword.files.text import FilePath, fault, is_xml, locate
 from spokenword.lexicon import Lexicon
+from spokenword.parameters import check_number
+from spokenword.transcription import notations
+from spokenword.transcription.reading import Style
+from spokenword.transcription.stress import STRONG, cut
 
 LexiconSource = Lexicon | str | PathLike[str] | Words
 FOLDER = Path(__file__).parents[1] / "data" / "lexicons"
@@ -39,6 +43,9 @@ def read_lexicon(
     spaced: bool | None = None,
     decimal: str | None = None,
     sheet: str | None = None,
+    notation: str | None = None,
+    encoding: str | None = None,
+    missing_frequency: float | None = None,
 ) -> Lexicon:
     """The lexicon at a path, or one of "trace", "british6k", "british26k" and "english".
 
@@ -51,16 +58,27 @@ def read_lexicon(
     spaced: whether spaces alone divide the phonemes.
     decimal: "." or ",".
     sheet: the name of a sheet in a workbook.
+    notation: "x-sampa" or "disc". The phonemes come out in IPA.
+    encoding: such as "latin-1", for text that is not UTF-8.
+    missing_frequency: for the words that have none.
     """
     own = None if phonology is None else read_phonology(phonology)
     given = {"word": word, "pronunciation": pronunciation, "frequency": frequency}
     shipped = isinstance(source, str) and source in SHIPPED
     path = Path(source) if shipped else locate(source, SHIPPED)
     if not shipped and not is_xml(path):
-        columns = read_columns(path, given, own.phonemes if own else (), spaced, decimal, sheet)
-        return build_lexicon(path, columns, own)
+        if missing_frequency is not None:
+            missing_frequency = check_number("missing_frequency", missing_frequency, 0)
+        notation = None if notation is None else notations.check_name(notation)
+        style = Style(own.phonemes if own else (), spaced=spaced, notation=notation)
+        table = read_table(path, roles(given), sheet, encoding)
+        return build_lexicon(
+            path, read_columns(table, given, style, decimal, missing_frequency), own
+        )
 
-    for name, value in {**given, "spaced": spaced, "decimal": decimal, "sheet": sheet}.items():
+    reading = {"spaced": spaced, "decimal": decimal, "sheet": sheet, "notation": notation}
+    text = {"encoding": encoding, "missing_frequency": missing_frequency}
+    for name, value in {**given, **reading, **text}.items():
         if value is not None:
             raise fault(path, None, f"{name}= applies only to a table of your own.")
     if shipped:

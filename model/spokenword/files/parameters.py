@@ -54,4 +54,4 @@ def read_parameters(source: FilePath) -> dict[str, Any]:
     )
     values["frequency_rest"] *= math.log(10)  # the program takes natural logarithms
     others = {*_FIXED, *_THRESHOLDS, "Luce k", "unused"}
-    return {name: value for name, value in values.items() if name not in others}
+    return {name: value for name, value in values.items() if name not in others} | {"substeps": 1}

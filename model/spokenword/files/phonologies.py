@@ -10,7 +10,7 @@ from spokenword.errors import InputError
 from spokenword.files.phonology_tables import read_patterns
 from spokenword.files.text import is_xml, locate
 from spokenword.lexicon import Lexicon
-from spokenword.phonemes import ARPABET, IPA, SILENCE, alphabet_of
+from spokenword.phonemes import ARPABET, IPA, SILENCE, VARIANTS, alphabet_of
 from spokenword.phonology import Phonology
 
 PhonologySource = Phonology | str | PathLike[str]
@@ -28,11 +28,14 @@ def _shipped(name: str) -> Phonology:
     return Phonology(peaks, graded.dimensions, name=name)
 
 
-def read_phonology(source: PhonologySource, *, sheet: str | None = None) -> Phonology:
+def read_phonology(
+    source: PhonologySource, *, sheet: str | None = None, encoding: str | None = None
+) -> Phonology:
     """The phonology at a path, or one of "authors", "table1", "chapter", "gk" and "english".
 
     The file may be jTRACE's (.jt, .xml), or a table (CSV, TSV, text, .xlsx) with the columns
-    segment, dimension, 1, 2, 3 and so on. `sheet` names a sheet in a workbook.
+    segment, dimension, 1, 2, 3 and so on. `sheet` names a sheet in a workbook, and `encoding`
+    that of text which is not UTF-8.
     """
     if isinstance(source, Phonology):
         return source
@@ -40,7 +43,7 @@ def read_phonology(source: PhonologySource, *, sheet: str | None = None) -> Phon
         return _shipped(source)
     path = locate(source, SHIPPED)
     if not is_xml(path):
-        return read_patterns(path, sheet)
+        return read_patterns(path, sheet, encoding)
 
     from spokenword.files import jtrace, markup
 
@@ -55,9 +58,12 @@ def default_phonology(lexicon: Lexicon) -> Phonology:
     if used <= set(_shipped("authors").phonemes):
         return _shipped("authors")
     english = _shipped("english")
-    ipa = {symbol: symbol for symbol in english.phonemes} | {"ɹ": "r", "ɚ": "ɜː", "ɝ": "ɜː"}
+    ipa = {symbol: symbol for symbol in english.phonemes}
+    ipa |= {symbol: usual for symbol, usual in VARIANTS.items() if symbol not in ipa}
     if alphabet_of(used) is ARPABET:
         ipa = ARPABET
+    elif not used <= ipa.keys() and used <= set(map(str.lower, ARPABET)):
+        ipa = {symbol.lower(): usual for symbol, usual in ARPABET.items()}
     if not used <= ipa.keys():
         # Blame the strays from the alphabet that the lexicon comes nearest to.
         alphabets = (_shipped("authors").phonemes, ipa, ARPABET)

@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.files.entries import symbol_fault
 from spokenword.files.numbers import is_number
 from spokenword.files.tables import Table, read_table
 from spokenword.files.text import check_size, fault, warn
 from spokenword.phonemes import SILENCE, normalize
 from spokenword.phonology import Phonology
+from spokenword.transcription.symbols import reserved_fault
 
 ROLES = {
     "segment": ("segment", "phoneme", "phone", "symbol", "sound"),
@@ -43,8 +43,8 @@ def _columns(table: Table) -> tuple[int, int, list[int]]:
     return segment, dimension, values
 
 
-def read_patterns(path: Path, sheet: str | None = None) -> Phonology:
-    table = read_table(path, ROLES, sheet)
+def read_patterns(path: Path, sheet: str | None = None, encoding: str | None = None) -> Phonology:
+    table = read_table(path, ROLES, sheet, encoding)
     segment, dimension, values = _columns(table)
     for cells in table.rows:
         for at in values:
@@ -58,7 +58,7 @@ def read_patterns(path: Path, sheet: str | None = None) -> Phonology:
         symbol = SILENCE if written == "#" else normalize(written).strip("/[]")
         if not symbol or not name:
             raise fault(path, line, "The row needs both a segment and a dimension.")
-        if cause := symbol_fault(symbol):
+        if cause := reserved_fault(symbol):
             raise fault(path, line, cause)
         if name in patterns.setdefault(symbol, {}):
             raise fault(path, line, f"{symbol!r} has a second row for {name!r}.")

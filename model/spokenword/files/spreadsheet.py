@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     import pandas as pd
 
+UNCOMPUTED = "\0"
+"""Stands for a workbook's formula that was saved without its value."""
 _FORMULA = re.compile(r"'*(?![-+]?\d*\.?\d+\Z|-+\Z)\s*[-+=@]")
 
 

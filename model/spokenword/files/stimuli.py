@@ -1,15 +1,26 @@
 """Read a list of stimuli."""
 
 from spokenword.files.tables import read_table
-from spokenword.files.text import FilePath, fault, locate
+from spokenword.files.text import FilePath, fault, is_xml, locate
 
 _ROLES = {"stimulus": ("stimulus", "stimuli", "modelinput")}
 
 
-def read_stimuli(source: FilePath, *, sheet: str | None = None) -> list[str]:
-    """One stimulus a line, or a table with a `stimulus` column. `#` is silence, not a comment."""
+def read_stimuli(
+    source: FilePath, *, sheet: str | None = None, encoding: str | None = None
+) -> list[str]:
+    """One stimulus a line, a table with a `stimulus` column, or the inputs of a jTRACE script.
+
+    `#` is silence, not a comment.
+    """
     path = locate(source)
-    table = read_table(path, _ROLES, sheet, prose=False)
+    if is_xml(path):
+        from spokenword.files import jtrace_scripts, markup
+
+        if stimuli := jtrace_scripts.stimuli_in(path, markup.read_xml(path)):
+            return stimuli
+        raise fault(path, None, "The file sets no modelInput.")
+    table = read_table(path, _ROLES, sheet, encoding, prose=False)
     column = table.find("stimulus", _ROLES["stimulus"])
     if column is None and len(table.rows[0]) > 1:
         line = next(n for n, row in zip(table.lines, table.rows, strict=True) if any(row[1:]))

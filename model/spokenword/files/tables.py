@@ -9,7 +9,7 @@ from pathlib import Path
 
 from spokenword.errors import InputError, unknown
 from spokenword.files.numbers import is_number, read_numbers
-from spokenword.files.spreadsheet import unprotect
+from spokenword.files.spreadsheet import UNCOMPUTED, unprotect
 from spokenword.files.text import COLUMNS, LINE_LENGTH, check_size, fault, read_text, warn
 
 Rows = list[tuple[int, list[str]]]
@@ -26,7 +26,11 @@ _SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#N/A", "#DIV/0!", "#NUM!",
 
 def plain_name(name: str) -> str:
     """A column's name without case, punctuation or a unit in brackets, other than a log scale."""
-    return re.sub(r"[(\[](?![^)\]]*(?:log|zipf))[^)\]]{0,80}[)\]]|[\W_]", "", name[:200].casefold())
+    return re.sub(
+        r"[(\[](?![^)\]]*(?:log|zipf|\blg|\bln\b))[^)\]]{0,80}[)\]]|[\W_]",
+        "",
+        name[:200].casefold(),
+    )
 
 
 @dataclass
@@ -53,14 +57,18 @@ class Table:
             raise fault(self.path, self.header_line, cause)
         return found[0] if found else None
 
-    def column(self, index: int) -> list[str]:
-        cells = [row[index] for row in self.rows]
+    def column(self, index: int, empty: str = "") -> list[str]:
+        """Its cells. One that is `empty` is taken to hold nothing."""
+        cells = ["" if row[index] == empty else row[index] for row in self.rows]
         if not _SPREADSHEET_ERRORS.isdisjoint(cells):
             row = next(row for row, cell in enumerate(cells) if cell in _SPREADSHEET_ERRORS)
             cause = (
                 f"A spreadsheet has put {cells[row]} here. Format the cell as text and retype it."
             )
             raise fault(self.path, self.lines[row], cause)
+        if UNCOMPUTED in cells:
+            cause = "A formula here has no stored value. Open the workbook in Excel and save it."
+            raise fault(self.path, self.lines[cells.index(UNCOMPUTED)], cause)
         return [unprotect(cell) if cell[:1] == "'" else cell for cell in cells]
 
     def numbers(self, columns: Sequence[int], what: str, decimal: str | None) -> list[float]:
@@ -70,22 +78,36 @@ class Table:
         return read_numbers(self.path, lines, cells, what, decimal, self.delimiter)
 
 
-def read_table(path: Path, roles: Roles, sheet: str | None = None, prose: bool = True) -> Table:
+def read_table(
+    path: Path, roles: Roles, sheet: str | None, encoding: str | None, prose: bool = True
+) -> Table:
     """With `prose`, spaces may separate the columns, and `# ` or `;;;` starts a comment."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise fault(path, None, f"{path.suffix} files cannot be read. Save it as .xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
         rows, delimiter = _choose_sheet(path, roles, sheet), ""
     else:
-        lines = read_text(path).split("\n")
+        lines = read_text(path, encoding).split("\n")
         check_size(path, max(map(len, lines)), LINE_LENGTH, "characters in a line")
         delimiter, quoted = _choose_delimiter(path, lines, roles, prose)
-        rows = _split(path, lines, delimiter, quoted)
+        try:
+            rows = _split(path, lines, delimiter, quoted)
+        except InputError:
+            if delimiter != "\t":
+                raise
+            rows = _split(path, lines, delimiter, quoted=False)  # tabs need no quotation marks
 
     named, at = _find_header(rows, roles)
+    if named and _may_be_an_item(rows, at):
+        if prose:
+            cause = f"{rows[at][1][0]!r} may be a header or a word. Delete any title above it."
+            raise fault(path, rows[at][0], cause)
+        named = 0
     header_line, header = rows[at] if named else (None, [])
     if named:
-        rows = [row for row in rows[at + 1 :] if row[1] != header]
+        rows = [row for row in rows[at + 1 :] if row[1] != header or len(header) == 1]
+        if _has_row_numbers(rows, header):
+            header = ["", *header]
     if prose:
         rows = [row for row in rows if row[1][0][:1] not in "#;" or not _is_comment(row[1], header)]
         if not named and delimiter != " ":
@@ -99,6 +121,21 @@ def read_table(path: Path, roles: Roles, sheet: str | None = None, prose: bool =
     elif set(map(len, cells)) != {len(header)}:
         _square(table, roles, joins=delimiter == " " and named == len(header))
     return table
+
+
+def _may_be_an_item(rows: Rows, at: int) -> bool:
+    """In a list of one column, a name is a header only on top, or set off from what is above it."""
+    above = [cells for _, cells in rows[:at] if not _COMMENT.match(" ".join(cells))]
+    if not above or sum(map(bool, rows[at][1])) > 1:
+        return False
+    before, line, after = (rows[min(index, len(rows) - 1)][0] for index in (at - 1, at, at + 1))
+    return not line - before > after - line > 0
+
+
+def _has_row_numbers(rows: Rows, header: list[str]) -> bool:
+    """R's write.table numbers the rows, and gives that column no place in the header."""
+    numbers = {row[0] for _, row in rows if len(row) > len(header) and row[0].isdecimal()}
+    return len(numbers) == len(rows) and any(row[-1] for _, row in rows)
 
 
 def _is_comment(cells: list[str], header: list[str]) -> bool:

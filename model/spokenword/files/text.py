@@ -1,5 +1,6 @@
 """Open a user's file, within limits, and say where it is at fault."""
 
+import codecs
 import os
 import re
 import unicodedata
@@ -11,6 +12,7 @@ from pathlib import Path
 
 import webencodings
 
+from spokenword import limits
 from spokenword.errors import InputError
 
 FilePath = str | PathLike[str]
@@ -20,7 +22,10 @@ LINES = 1_100_000
 LINE_LENGTH = 100_000
 COLUMNS = 1_000
 
-_SAVE_AS = 'Save it as UTF-8 text ("CSV UTF-8" in Excel) or as .xlsx.'
+_SAVE_AS = (
+    'Save it as UTF-8 text ("CSV UTF-8" in Excel) or as .xlsx, or name its encoding: '
+    "encoding='latin-1' for an old dictionary, or encoding='cp1252' for Western Windows."
+)
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\ufffd]")
 _PLAIN = {
     **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
@@ -68,6 +73,11 @@ def check_size(path: Path, size: int, limit: int, unit: str) -> None:
         raise fault(path, None, f"The file is too large. The limit is {limit:,} {unit}.")
 
 
+def check_words(path: Path, rows: int) -> None:
+    """Refuse a huge file before any work. Silence and a title are no words, so Lexicon is exact."""
+    check_size(path, rows - 2, limits.WORDS, "words")
+
+
 def read_bytes(path: Path) -> bytes:
     try:
         with path.open("rb") as file:
@@ -85,10 +95,18 @@ def tidy(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with its byte-order mark. A guess at another encoding could misread IPA."""
+def _codec(encoding: str) -> webencodings.Encoding:
     try:
-        text, _ = webencodings.decode(read_bytes(path), "utf-8", errors="strict")
+        "".encode(encoding)  # refuses a codec that is not for text
+        return webencodings.Encoding(encoding, codecs.lookup(encoding))
+    except (LookupError, TypeError, ValueError):
+        raise InputError(f"Unknown encoding {encoding!r}. Try 'latin-1' or 'cp1252'.") from None
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """As its byte-order mark or `encoding` says, or else UTF-8. A guess could misread IPA."""
+    try:
+        text, _ = webencodings.decode(read_bytes(path), _codec(encoding or "utf-8"), "strict")
     except UnicodeDecodeError as error:
         line = len((error.object[: error.start] + b".").splitlines())
         raise fault(path, line, f"This is not {error.encoding.upper()} text. {_SAVE_AS}") from None

@@ -3,6 +3,8 @@
 import io
 import warnings
 import zipfile
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +12,7 @@ import openpyxl
 
 from spokenword.errors import InputError
 from spokenword.files import text
+from spokenword.files.spreadsheet import UNCOMPUTED
 
 Rows = list[tuple[int, list[str]]]
 
@@ -20,15 +23,23 @@ def _as_text(value: Any) -> str:
     return "" if value is None else text.tidy(str(value)).strip()
 
 
-def _rows(path: Path, sheet: Any) -> Rows:
+def _rows(path: Path, sheet: Any, computed: Callable[[], Any]) -> Rows:
     sheet.reset_dimensions()  # the size that a sheet declares is often wrong
-    rows = []
-    for line, values in enumerate(sheet.iter_rows(values_only=True), 1):
+    rows, formulas = {}, {}
+    for line, cells in enumerate(sheet.iter_rows(), 1):
         text.check_size(path, line, text.LINES, "rows")
-        text.check_size(path, len(values), text.COLUMNS, "columns")
-        if any(cells := list(map(_as_text, values))):
-            rows.append((line, cells))
-    return rows
+        text.check_size(path, len(cells), text.COLUMNS, "columns")
+        rows[line] = [_as_text(cell.value) for cell in cells]
+        if places := [at for at, cell in enumerate(cells) if cell.data_type == "f"]:
+            formulas[line] = places
+    if formulas:
+        sheet = computed()[sheet.title]
+        sheet.reset_dimensions()
+        for line, cells in enumerate(sheet.iter_rows(), 1):
+            for at in formulas.get(line, ()):
+                is_stored = cells[at].value is not None or cells[at].data_type != "n"
+                rows[line][at] = _as_text(cells[at].value) if is_stored else UNCOMPUTED
+    return [(line, cells) for line, cells in rows.items() if any(cells)]
 
 
 def read_sheets(path: Path) -> dict[str, Rows]:
@@ -38,8 +49,9 @@ def read_sheets(path: Path) -> dict[str, Rows]:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(data).infolist())
         text.check_size(path, unpacked, text.FILE_BYTES, "bytes when unpacked")
         with warnings.catch_warnings(action="ignore"):  # about styles, which do not matter here
-            book = openpyxl.load_workbook(data, read_only=True, data_only=True)
-            sheets = {sheet.title: _rows(path, sheet) for sheet in book.worksheets}
+            book = openpyxl.load_workbook(data, read_only=True)
+            computed = cache(lambda: openpyxl.load_workbook(data, read_only=True, data_only=True))
+            sheets = {sheet.title: _rows(path, sheet, computed) for sheet in book.worksheets}
     except InputError:
         raise
     except Exception as error:  # openpyxl has no one error for a damaged file

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,25 +18,37 @@ from spokenword.plot.theme import axes_or_new, figure, page, shorten, themed
 if TYPE_CHECKING:
     import xarray as xr
 
+    from spokenword.parsing import Pick
     from spokenword.shortlist.run import ShortlistRun
     from spokenword.trace.run import TraceRun
 
+Key = TypeVar("Key")
 Words = str | Iterable[str] | None
 _SEGMENTS_IN_ROW, _MOST_ROWS, _SEGMENTS_TO_SETTLE = 40, 12, 3
+_USUAL, _FEWEST_RIVALS = 6, 3
 
 
-def _leading_words(run: TraceRun, top: int) -> xr.DataArray | None:
-    """The courses of the winners, and of the words that led at any of a dozen moments."""
+def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual: int) -> list[Key]:
+    """The words of the parse and then the strongest others: `top` in all, or else a few more."""
+    if top is None:
+        top = min(max(usual, len(parsed) + _FEWEST_RIVALS), curves.MOST_LABELLED)
+    top = check_whole("top", top, 1, curves.MOST_LABELLED)
+    ranked = dict.fromkeys([*(each for each in strongest if each in parsed), *parsed, *strongest])
+    return list(ranked)[:top]
+
+
+def _leading_words(run: TraceRun, top: int | None) -> xr.DataArray | None:
+    """The courses of the parse's words, and of those that led at any of a dozen moments."""
     peaks: dict[tuple[str, str], float] = {}
     for cycle in np.unique(np.linspace(1, run.cycles, 12, dtype=int)):
-        for word, _, activation, pronunciation in run.leaders(int(cycle))[: 10 * top]:
+        for word, _, activation, pronunciation in run.leaders(int(cycle))[
+            : 10 * curves.MOST_LABELLED
+        ]:
             if pronunciation != SILENCE:
                 peaks[word, pronunciation] = max(activation, peaks.get((word, pronunciation), 0))
-    chosen = sorted(peaks, key=lambda word: -peaks[word])[:top]
-    if not chosen:
-        return None
-    words, pronunciations = zip(*chosen, strict=True)
-    return run.activations(pronunciations).assign_coords(word=list(words))
+    parsed = list(dict.fromkeys((pick.word, pick.pronunciation) for pick in run.parse()))
+    chosen = _with_rivals(parsed, sorted(peaks, key=lambda word: -peaks[word]), top, _USUAL)
+    return run.activations([word for word, _ in chosen], "best") if chosen else None
 
 
 def _leading_phonemes(run: TraceRun, top: int) -> xr.DataArray:
@@ -46,18 +58,18 @@ def _leading_phonemes(run: TraceRun, top: int) -> xr.DataArray:
 
 @themed
 def trace_run(
-    run: TraceRun, words: Words = None, cycle: int | None = None, *, top: int = 6
+    run: TraceRun, words: Words = None, cycle: int | None = None, *, top: int | None = None
 ) -> Figure:
     """The state at a cycle (by default the last) beside the time courses of these words.
 
-    Without `words`, the `top` words are shown or, if none was ever active, the top phonemes.
+    Without `words`, it shows the parse and its rivals, `top` in all. If no word was ever active,
+    it shows the top phonemes.
     """
-    top = check_whole("top", top, 1, curves.MOST_LABELLED)
     [panel] = state.panels(run, cycle, None, 2)
     layers = state.layers_of([panel])
     courses = _leading_words(run, top) if words is None else run.activations(words)
     if courses is None:
-        courses = _leading_phonemes(run, top)
+        courses = _leading_phonemes(run, top or _USUAL)
     is_wide = panel.span[1] - panel.span[0] > 15 * state.SEGMENT
     drawing = page(6 if is_wide else 3.6)
     mosaic = [[layer] if is_wide else [layer, "courses"] for layer in layers]
@@ -71,21 +83,30 @@ def trace_run(
     return curves.time_course(courses, run, axes["courses"], title)
 
 
-def _candidate_curves(rows: pd.DataFrame, times: range, top: int) -> list[curves.Curve]:
-    """The strongest candidates at these segments. A word may be there at several onsets."""
+def _candidate_curves(
+    rows: pd.DataFrame, parse: list[Pick], times: range, top: int | None
+) -> list[curves.Curve]:
+    """The parse and its rivals at these segments. A word may be there at several onsets."""
+    heard = rows["segment"].max()
+    ends = [min(pick.onset + len(pick.pronunciation.split()) - 1, heard) for pick in parse]
+    parsed = [
+        (pick.onset, str(pick.word)) for pick, end in zip(parse, ends, strict=True) if end in times
+    ]
     rows = rows[rows["segment"].between(times[0], times[-1])]
     past_end = rows["segment"] - (rows["onset"] + rows["length"] - 1)
     contenders, is_long = rows, len(times) > _SEGMENTS_IN_ROW // 2
     if is_long:  # follow only whole words, and each just until its contest is over
         contenders, rows = rows[past_end == 0], rows[past_end <= _SEGMENTS_TO_SETTLE]
     peaks = contenders.groupby(["onset", "word"], sort=False)["activation"].max()
+    strongest = list(peaks.nlargest(4 * curves.MOST_LABELLED).index)
+    shown = _with_rivals(parsed, strongest, top, max(len(times) // 3, _USUAL))
     chosen = []
-    for onset, word in sorted(peaks.nlargest(top).index, key=lambda candidate: candidate[0]):
+    for onset, word in sorted(shown, key=lambda candidate: candidate[0]):
         own = rows[(rows["onset"] == onset) & (rows["word"] == word)]
         course = own.groupby("segment")["activation"].max()
         last = course.index.max() if is_long else times[-1]
-        heard = range(max(times[0], onset - 1), last + 1)
-        chosen.append(curves.Curve(word, list(heard), course.reindex(heard, fill_value=0).values))
+        span = range(max(times[0], onset - 1), last + 1)
+        chosen.append(curves.Curve(word, list(span), course.reindex(span, fill_value=0).values))
     return chosen
 
 
@@ -98,7 +119,7 @@ def shortlist_run(
     ax: Axes | None = None,
     title: str | None = None,
 ) -> Figure:
-    """The time courses of these words or of the `top` candidates, as in Norris's figures.
+    """The time courses of these words, or of the parse and its rivals, `top` in all.
 
     Without `words` or `ax`, an input past 40 segments is wrapped into rows.
     """
@@ -107,13 +128,11 @@ def shortlist_run(
     segments = len(run.segments)
     count = 1 if ax else min(_MOST_ROWS, -(-segments // _SEGMENTS_IN_ROW))
     length = -(-segments // count)
-    top = int(np.clip(length // 3, 6, curves.MOST_LABELLED)) if top is None else top
-    top = check_whole("top", top, 1, curves.MOST_LABELLED)
     drawing, axes = axes_or_new(ax) if count == 1 else figure(count, height=1.9 * count)
-    rows = run.to_frame()
+    rows, parse = run.to_frame(), run.parse()
     for index, row in enumerate(np.ravel(axes)):  # type: ignore[arg-type]
         times = range(segments)[index * length : (index + 1) * length]
-        curves.draw_curves(row, _candidate_curves(rows, times, top))
+        curves.draw_curves(row, _candidate_curves(rows, parse, times, top))
         row.update_datalim([(times[0], 0), (times[-1], 0.1)])
         curves.finish_time_course(row, run, times, in_cycles=False)
         row.margins(y=0.12 if count == 1 else 0.2)

@@ -68,7 +68,7 @@ class Subset:
         }
         if words is None:
             picks = model.run(stimulus, seed=0).parse()
-            self.kinds["word"] = [model.lexicon.find(pick.pronunciation) for pick in picks]
+            self.kinds["word"] = [model.lexicon.find(pick.word) for pick in picks]
         self.chosen = None if unit is None else self._read(unit)
         if self.chosen:
             self.kinds[self.chosen.layer].append(self.chosen.kind)

@@ -11,7 +11,6 @@ from spokenword import files, limits
 from spokenword.errors import InputError
 from spokenword.model import Model
 from spokenword.parameters import check_number, check_whole
-from spokenword.phonology import Phonology
 from spokenword.recurrent.network import Lesson, Network
 from spokenword.recurrent.parameters import (
     MOST_COARTICULATION,
@@ -45,7 +44,7 @@ class RecurrentModel(Model):
         if not self.lexicon.words:
             raise InputError("A recurrent network needs a lexicon with at least one word.")
         source = files.default_phonology(self.lexicon) if phonology is None else phonology
-        self.phonology = source if isinstance(source, Phonology) else files.read_phonology(source)
+        self.phonology = files.read_phonology(source)
         self._talker = talker = Talker(self.lexicon, self.phonology, k)
 
         hidden, updates, batch = _sizes(len(self.lexicon.words), k)

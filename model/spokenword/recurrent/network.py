@@ -6,6 +6,8 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.threads import stop_if_asked
+
 _MOMENTUM, _MEMORY, _TINY = 0.9, 0.99, 1e-8  # Adam's constants
 
 
@@ -102,6 +104,7 @@ class Network(NamedTuple):
         means, squares = ([np.zeros_like(weights) for weights in self] for _ in range(2))
         losses = np.zeros(updates)
         for done, lesson in zip(range(updates), lessons, strict=False):
+            stop_if_asked()
             losses[done], slopes = self.gradient(lesson)
             unbiased = (1 - _MEMORY ** (done + 1)) ** 0.5 / (1 - _MOMENTUM ** (done + 1))
             pace = learning_rate * (1 - done / updates) * unbiased

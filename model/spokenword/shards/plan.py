@@ -13,12 +13,12 @@ import pandas as pd
 
 from spokenword import limits
 from spokenword.cli.models import Setup
-from spokenword.compiler import PACKAGE, source_digest
 from spokenword.errors import InputError
 from spokenword.lexicon import Lexicon
 from spokenword.model import Model
 from spokenword.phonology import Phonology
 from spokenword.shards import measures
+from spokenword.sources import PACKAGE, source_digest
 from spokenword.sweeps import sweep
 
 

@@ -101,7 +101,9 @@ class _Spec:
         if spelled and "lexicon" in grid:
             raise InputError("Spelled stimuli need one lexicon, not a grid of them.")
         if spelled:
-            stimuli = transcribe(model, stimuli)
+            stimuli = transcribe(model, stimuli, grid)
+            if isinstance(measure, list):
+                measure = [model.lexicon.spelt(word).name for word in measure]
         places = self.home.absolute(), output.absolute()
         plan = Plan(setup, stimuli, grid, labels, repetitions, seed, shards, measure, *places)
         plan.rehearse(model)

@@ -3,13 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.compiler import kernel, setup, step
-from spokenword.lanes import WIDTH
-from spokenword.parsing import CANDIDATE
+from spokenword.compiler import Kernel, setup, step
+from spokenword.lanes import WIDTH, is_raised
+from spokenword.parsing import CANDIDATE, with_room
 from spokenword.shortlist.competition import (
     ACTIVATION,
     DRIVE,
     OUTPUT,
+    SLOPE,
     SPAN,
     Network,
     Settings,
@@ -84,7 +85,7 @@ def _report(
         row = rows[used]
         row["segment"], row["unit"], row["onset"] = segment, unit, onset
         row["length"], row["score"] = members[LENGTH, place], members[SCORE, place]
-        row["is_marker"] = _is_marker(trie, members[NODE, place])
+        row["is_marker"], row["is_past"] = _is_marker(trie, members[NODE, place]), False
         row["baseline"], row["activation"] = 0.0, network.state[slot, ACTIVATION, place]
         used += 1
     return used
@@ -100,18 +101,9 @@ def _keep_contenders(rows: NDArray, start: int, end: int, keep: int) -> int:
     return start
 
 
-@setup
-def _with_room(rows: NDArray, needed: int) -> NDArray:
-    if needed <= len(rows):
-        return rows
-    larger = np.empty(needed + needed // 2, CANDIDATE)
-    for index in range(len(rows)):
-        larger[index] = rows[index]
-    return larger
-
-
-@kernel
+@Kernel
 def simulate(
+    stop: NDArray,
     symbols: NDArray,
     strong: NDArray,
     ends: NDArray,
@@ -122,8 +114,8 @@ def simulate(
     context: NDArray,
     trie_arrays: tuple,
     settings: tuple,
-) -> list[NDArray]:
-    """Rows of CANDIDATE for each of some stimuli, which lie end to end.
+) -> list[tuple[NDArray, bool]]:
+    """Rows of CANDIDATE for each of some stimuli, which lie end to end, and whether it oscillated.
 
     keep: the last network and the retired candidates that are ACTIVE, or SCORING above 0 too; or
     else the HISTORY of the network after every segment.
@@ -133,7 +125,9 @@ def simulate(
     results = []
     for end in ends:
         heard, stressed = symbols[start:end], strong[start:end]
-        results.append(_listen(heard, stressed, keep, wanted, gains, outlook, context, trie, k))
+        results.append(
+            _listen(heard, stressed, keep, wanted, gains, outlook, context, trie, k, stop)
+        )
         start = end
     return results
 
@@ -149,17 +143,19 @@ def _listen(
     context: NDArray,
     trie: Trie,
     k: Settings,
-) -> NDArray:
+    stop: NDArray,
+) -> tuple[NDArray, bool]:
     window, words = trie.edges.shape[1], len(trie.lengths)
     room = min(k.candidates, words)
     places, slots = WIDTH * (room // WIDTH + 1), min(window, len(symbols))
     network = Network(
         np.zeros(window, np.int64),
         np.zeros((slots, 5, places), np.int64),
-        np.zeros((slots, 4, places)),
+        np.zeros((slots, SLOPE + 1, places)),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
+        np.zeros(WIDTH),
     )
     scratch = Scratch(np.zeros(words, np.int32), np.empty((words, 3), np.int64), np.zeros(places))
     # Each open onset has its paths through the trie, before and after the segment.
@@ -170,12 +166,15 @@ def _listen(
         np.zeros(2**PREVIEW, np.int64),
     )
     rows, used, search = np.empty(slots * room, CANDIDATE), 0, 0
+    oscillates = False
 
     for now in range(len(symbols)):
+        if is_raised(stop):
+            break
         oldest, newest = max(now - window + 1, 0), now % window
         if now >= window:
             if keep != HISTORY:
-                rows = _with_room(rows, used + room)
+                rows = with_room(rows, used + room)
                 end = _report(network, trie, now - window, now - 1, wanted, rows, used)
                 used = _keep_contenders(rows, used, end, keep)
             _retire(network, newest, k.freeze)
@@ -201,10 +200,10 @@ def _listen(
                     trie, found, gain, heard, members, activation, count, room, scratch, search
                 )
             _wire(network, slot, trie, context, k)
-        compete(network, oldest, now + 1 - oldest, k)
+        oscillates |= compete(network, oldest, now + 1 - oldest, k, stop)
 
         if keep == HISTORY or now == len(symbols) - 1:
-            rows = _with_room(rows, used + slots * room)
+            rows = with_room(rows, used + slots * room)
             for onset in range(oldest, now + 1):
                 used = _report(network, trie, onset, now, wanted, rows, used)
-    return rows[:used]
+    return rows[:used], oscillates

@@ -1,5 +1,6 @@
 """The Shortlist model: a lexicon and parameters, ready to run."""
 
+import warnings
 from collections.abc import Mapping
 from typing import Any
 
@@ -18,6 +19,10 @@ from spokenword.shortlist.trie import MATCH, build_trie, phoneme_bits
 from spokenword.stimulus import NOISE
 
 _NO_CONTEXT = np.zeros(0)
+_NO_STRESS = (
+    "The metrical strategy does nothing for a stimulus with no strong syllable. Write ˈ before "
+    "each, or use lexicon.transcribe(text, stress=True)."
+)
 
 
 def _outlook(fit: NDArray) -> NDArray[np.int64]:
@@ -31,8 +36,8 @@ class Shortlist(Model):
     """Shortlist. Keyword arguments are those of `ShortlistParameters`.
 
     lexicon: a `Lexicon`, a shipped lexicon's name, a path, or a list or mapping of words.
-    preset: "recognizer" (reset and freeze) for running speech, or "metrical" for the Metrical
-    Segmentation Strategy.
+    preset: "1994" for the model of the paper's figures, which has no reset; "metrical" for the
+    Metrical Segmentation Strategy; or "recognizer", which names the defaults.
     """
 
     parameters: ShortlistParameters
@@ -58,7 +63,11 @@ class Shortlist(Model):
         self._symbols = {symbol: code for code, symbol in enumerate(symbols)}
         self._gains = self._score_edges()
         self._outlook = _outlook(self._gains[kernels.WEAK, :, :-1:2])
-        self._settings = tuple(getattr(k, name) for name in Settings._fields)
+        values = k.to_dict() | {"substeps": k.substeps or 0}
+        self._settings = tuple(values[name] for name in Settings._fields)
+        # At worst, a segment's search meets every word, and its competition takes every step.
+        updates = k.iterations * (k.substeps or 20) * min(k.candidates, len(self.lexicon.words))
+        self._work = len(self.lexicon.words) // 10 + updates * int(self.lexicon.lengths.max()) // 4
 
     def _score_edges(self) -> NDArray[np.int32]:
         """(stress, symbol, edge): what hearing each symbol adds to the score of a word."""
@@ -88,6 +97,8 @@ class Shortlist(Model):
 
     def _present(self, stimulus: Any, **options: Any) -> ShortlistRun:
         segments, strong = self.lexicon.notation.read(stimulus)
+        if not strong and self.parameters.is_metrical:
+            warnings.warn(_NO_STRESS, stacklevel=3)
         try:
             symbols = [self._symbols[segment] for segment in segments]
         except KeyError as blend:
@@ -98,7 +109,7 @@ class Shortlist(Model):
         context = options.get("context")
         bias = _NO_CONTEXT if context is None else self.lexicon.per_unit("context", context, -1, 1)
         wiring = (self._gains, self._outlook, bias, tuple(self._trie), self._settings)
-        heard = Hearing(symbols, strong, wiring)
+        heard = Hearing(symbols, strong, wiring, self._work)
         return ShortlistRun(self.lexicon, self.parameters, stimulus, segments, heard)
 
     def _finish(self, runs: list[Any]) -> None:

@@ -1,4 +1,4 @@
-"""Shortlist's parameters. The defaults are the published model."""
+"""Shortlist's parameters. The values are the paper's, with the reset of its §20."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -26,9 +26,11 @@ class ShortlistParameters(Parameters):
     ceiling: float = number(CEILING, 0.01, 2)
     iterations: int = whole(15, 1, 10_000)
     """Updates of the network per segment."""
-    reset: bool = switch()
+    substeps: int | None = whole(None, 1, 1000)
+    """Equal steps in an iteration: 1 is the paper's arithmetic. Left unset, as many as it needs."""
+    reset: bool = switch(True)
     """Activations start again from 0 at each segment (§20)."""
-    freeze: bool = switch()
+    freeze: bool = switch(True)
     """Retired candidates go on inhibiting, so that words inside them cannot revive."""
     cohort_markers: bool = switch()
     """Unfinished words that agree so far share one candidate (§17)."""
@@ -42,8 +44,9 @@ class ShortlistParameters(Parameters):
     """`parse` finds the best-scoring path by dynamic programming, ignoring activations (§3)."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "recognizer": {"reset": True, "freeze": True},
-        "metrical": {"reset": True, "metrical_boost": 1.0, "metrical_penalty": 1.0},
+        "recognizer": {},
+        "1994": {"reset": False, "freeze": False},
+        "metrical": {"metrical_boost": 1.0, "metrical_penalty": 1.0},
     }
     scalable: ClassVar[tuple[str, ...]] = (
         "candidates",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import limits
+from spokenword import limits, oscillation
 from spokenword.lexicon import Lexicon, as_list
 from spokenword.model import CompetitionRun
 from spokenword.parameters import check_whole
@@ -32,18 +32,23 @@ class Hearing(NamedTuple):
     symbols: list[int]
     strong: list[int]
     wiring: Any
+    work: int
+    """Roughly, for each segment."""
 
 
-def _simulate(hearings: list[Hearing], keep: int, wanted: NDArray = _EVERY_WORD) -> list[NDArray]:
+def _simulate(
+    hearings: list[Hearing], keep: int, wanted: NDArray = _EVERY_WORD
+) -> list[tuple[NDArray, bool]]:
     symbols, starts, ends = list[int](), list[int](), list[int]()
-    for heard, strong, _ in hearings:
+    for heard, strong, *_ in hearings:
         starts += [len(symbols) + at for at in strong if at < len(heard)]
         symbols += heard
         ends.append(len(symbols))
     is_strong = np.zeros(len(symbols), np.bool_)
     is_strong[starts] = True
     codes = np.array(symbols, np.int16)
-    return simulate(codes, is_strong, np.array(ends), keep, wanted, *hearings[0].wiring)
+    *_, wiring, work = hearings[0]
+    return simulate(codes, is_strong, np.array(ends), keep, wanted, *wiring, work=work * len(codes))
 
 
 class ShortlistRun(CompetitionRun):
@@ -53,6 +58,7 @@ class ShortlistRun(CompetitionRun):
     """
 
     parameters: ShortlistParameters
+    _last: NDArray
 
     def __init__(
         self,
@@ -65,25 +71,27 @@ class ShortlistRun(CompetitionRun):
         self.lexicon, self.parameters = lexicon, parameters
         self.stimulus, self.segments = stimulus, segments
         self._hearing, self._kept = hearing, SCORING if parameters.best_path else ACTIVE
-        self._last: NDArray | None = None
 
     @staticmethod
     def finish(runs: list[ShortlistRun]) -> None:
         """Work out, in one call, the last state of runs that have one model and context."""
         states = _simulate([run._hearing for run in runs], runs[0]._kept)
         for run, state in zip(runs, states, strict=True):
-            run._last = state
+            run._last, run.oscillates = state
+        if any(run.oscillates for run in runs):
+            remedy = "Leave substeps out, and each step will be as short as it needs to be."
+            oscillation.warn("Shortlist", runs[0].parameters.substeps, remedy)
 
     def _candidates(self, cycle: int | None, keep: int = ACTIVE) -> NDArray:
         last = len(self.segments) - 1
         segment = last if cycle is None else check_whole("cycle", cycle, 0, last)
-        if segment == last and keep <= self._kept and self._last is not None:
+        if segment == last and keep <= self._kept:
             return self._last
         so_far = self._hearing._replace(symbols=self._hearing.symbols[: segment + 1])
-        return _simulate([so_far], max(keep, self._kept))[0]
+        return _simulate([so_far], max(keep, self._kept))[0][0]
 
     def _pick(self, row: tuple) -> Pick:
-        unit, onset, _, _, segment, is_marker, _, activation = row
+        unit, onset, _, _, segment, is_marker, *_, activation = row
         entry = self.lexicon.units[unit]
         if is_marker:
             heard = entry.phonemes[: segment - onset + 1]
@@ -99,9 +107,9 @@ class ShortlistRun(CompetitionRun):
         rows = self._candidates(cycle, SCORING)
         rows = rows[(rows["score"] > 0) & (rows["onset"] + rows["length"] <= rows["segment"] + 1)]
         rows = rows[np.lexsort((rows["unit"], rows["onset"]))]
-        return [
-            self._pick(row) for row in rows[best_scoring_path(rows, len(self.segments))].tolist()
-        ]
+        path = np.empty(len(rows), np.int64)
+        count = best_scoring_path(rows, len(self.segments), path)
+        return [self._pick(row) for row in rows[path[:count]].tolist()]
 
     def _history(self, names: list[str] | None) -> NDArray:
         wanted, most = _EVERY_WORD, min(self.parameters.candidates, len(self.lexicon.units))
@@ -110,7 +118,7 @@ class ShortlistRun(CompetitionRun):
             wanted[[self.lexicon.find(name) for name in names]] = True
         shape = (len(self.segments), min(len(self.segments), self.lexicon.lengths.max()), most, 4)
         limits.check_array("The candidates' history", shape, "Name the words that you need.")
-        rows = _simulate([self._hearing], HISTORY, wanted)[0]
+        rows = _simulate([self._hearing], HISTORY, wanted)[0][0]
         return rows if names is None else rows[~rows["is_marker"]]
 
     def to_frame(self, words: Names = None) -> pd.DataFrame:
@@ -161,7 +169,8 @@ class ShortlistRun(CompetitionRun):
         values = courses[:, [column_of.get(unit, -1) for unit in units]]
         labels = self.lexicon.spellings[present].tolist() if names is None else names
         coords = {"segment": np.arange(segments), "word": labels}
-        return xr.DataArray(values, coords, list(coords), name="activation", attrs=self.attrs)
+        attrs = self.attrs | {"absent": 0.0}
+        return xr.DataArray(values, coords, list(coords), name="activation", attrs=attrs)
 
     def plot(self, *args: Any, **options: Any) -> Figure:
         """The leading candidates' time courses. See `plot.shortlist_run`."""

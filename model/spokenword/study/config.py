@@ -57,6 +57,8 @@ def _lexicon(key: str, value: Any, root: Path) -> str:
 
 def _model(key: str, value: Any, root: Path) -> dict[str, Any]:
     given = from_text(_mapping(key, value))
+    if isinstance(given.get("preset"), int):
+        given["preset"] = str(given["preset"])
     options = {"preset": None, "phonology": None} if key == "trace" else {"preset": None}
     valid = [*MODELS[key]().to_dict(), *options]
     for name, each in given.items():

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
@@ -59,10 +60,12 @@ class Study:
         lexicon = self.settings[f"{name}_lexicon"]
         source = lexicon if lexicon in files.SHIPPED_LEXICONS else self.path(lexicon)
         built = model(**{"lexicon": source, **self.settings[name], **changes})
-        if missing := {
-            word: sounds for word, sounds in words.items() if sounds not in built.lexicon
-        }:
-            print(f"Added to the lexicon for this experiment: {', '.join(missing)}.")
+        present = {entry.phonemes for entry in built.lexicon}
+        if missing := [
+            each for each in built.lexicon.as_own(words) if each.phonemes not in present
+        ]:
+            added = ", ".join(entry.word for entry in missing)
+            print(f"Added to the lexicon for this experiment: {added}.")
             return built.replace(lexicon=built.lexicon.with_words(missing))
         return built
 
@@ -74,8 +77,9 @@ class Study:
         return self._build(sw.Trace, words or {}, changes)
 
     def shortlist(self, words: Mapping[str, str] | None = None, **changes: Any) -> Shortlist:
-        """Shortlist, configured in the same way."""
-        return self._build(sw.Shortlist, words or {}, changes)
+        """Shortlist as in the paper's figures, with no reset, configured in the same way."""
+        preset = {"preset": self.settings["shortlist"].get("preset") or "1994"}
+        return self._build(sw.Shortlist, words or {}, preset | changes)
 
     def show(self, figure: Figure, data: Any, name: str, caption: str, alt: str) -> None:
         """Show a figure, and save it with the data (a frame or labelled array) that it plots."""
@@ -108,7 +112,8 @@ class Study:
             self._claims += [claim.to_row() for claim in claims]
             self._write("claims", pd.DataFrame(self._claims, columns=list(COLUMNS)))
             if self.settings["robustness"] and models:
-                self._repeat(experiment, models, claims, subsample or {})
+                with warnings.catch_warnings(action="ignore", category=sw.OscillationWarning):
+                    self._repeat(experiment, models, claims, subsample or {})
                 self._write("robustness", pd.DataFrame(self._repeats))
         return claims
 

@@ -21,9 +21,13 @@ VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
         "normalised input": _NORMALIZED,
         "all together": _RESTS | _LINEAR | _UNCAPPED | _ONE_VALUE | _NORMALIZED,
     },
-    "shortlist": {name: {"lexicon": name} for name in ("british6k", "british26k")},
+    "shortlist": {
+        **{name: {"lexicon": name} for name in ("british6k", "british26k")},
+        "one step an iteration": {"substeps": 1},
+    },
 }
-"""TRACE as the chapter prints it, one difference at a time; Shortlist at both lexicon sizes."""
+"""TRACE as the chapter prints it, one difference at a time. Shortlist at both lexicon sizes, and
+with the paper's own arithmetic."""
 
 
 class Condition(NamedTuple):

@@ -78,7 +78,6 @@ def new_features(
     if k.feature_rest > 0:
         rectify(activation, exists, output)
     totals, pulse = zeros(3 * dimensions, columns), zeros(3, columns)
-    pulse[0, MARGIN] = 1
     feedback = zeros(3 * count * (k.phoneme_to_feature > 0), columns)
     return Features(
         activation, output, totals, feedback, pulse, exists, not_last, live, live_by, labels, taps
@@ -132,6 +131,8 @@ def update_features(
 ) -> None:
     activation, output, totals, feedback, pulse, exists = layer[:6]
     columns, heard = output.shape[1], min(cycle, len(speech) - 1)
+    pulse[heard % 3, MARGIN + heard // 3] = cycle < len(speech)
+    size = 1 / k.substeps
     for index in range(layer.live_by[heard]):
         feature, dimension = (
             item(layer.live, (index, FEATURE)),
@@ -149,9 +150,7 @@ def update_features(
                 label = item(layer.labels, 3 * index + phase)
                 net = multiply_add(noise.normal(normals, key, label), k.processing_noise, net)
             now = load(activation, unit)
-            now = update(now, net, k.feature_decay, k.feature_rest, k.floor, k.ceiling)
+            now = update(now, net, k.feature_decay, k.feature_rest, k.floor, k.ceiling, size)
             store(activation, unit, now)
             store(output, unit, maximum(now, 0.0) * load(exists, place))
     pulse[heard % 3, MARGIN + heard // 3] = 0
-    if cycle + 1 < len(speech):
-        pulse[(cycle + 1) % 3, MARGIN + (cycle + 1) // 3] = 1

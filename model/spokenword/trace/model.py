@@ -10,10 +10,9 @@ from spokenword import files, limits
 from spokenword.errors import InputError
 from spokenword.model import LARGEST_SEED, Model, spawn_seeds
 from spokenword.parameters import check_switch, check_whole
-from spokenword.phonemes import SILENCE, TRACE_LETTERS
 from spokenword.phonology import Phonology
 from spokenword.trace import network
-from spokenword.trace.parameters import TraceParameters, sized_defaults
+from spokenword.trace.parameters import TraceParameters, sized_defaults, stable_steps
 from spokenword.trace.run import TraceRun, Trial
 from spokenword.trace.speech import Speech, synthesize
 
@@ -23,12 +22,21 @@ SETTLING_CYCLES = 30
 PRESET_PHONOLOGIES = {"jtrace": "table1", "chapter": "chapter"}
 
 
+def _as_if_continuous(heard: NDArray, substeps: int) -> NDArray:
+    """The input with which a few steps take a feature as far as infinitely many would.
+
+    The input is far stronger than any other term, so it would be the main error of a large step.
+    """
+    return np.copysign(substeps * np.expm1(-abs(heard) / substeps), heard)
+
+
 class Trace(Model):
     """TRACE II. Keyword arguments are those of `TraceParameters`.
 
     lexicon: a `Lexicon`, a shipped lexicon's name, a path, or a list or mapping of words.
     phonology: a `Phonology`, a name or a path. By default it follows from the lexicon's phonemes.
-    preset: "jtrace" for jTRACE's numbers, or "chapter" for the model as the chapter prints it.
+    preset: "jtrace" for jTRACE's numbers, "chapter" for the model as the chapter prints it, or
+    "frequency" for an effect of word frequency in a large lexicon.
     silence_word: whether to add the silence word to a lexicon that lacks it.
     """
 
@@ -50,8 +58,7 @@ class Trace(Model):
         silence_word = check_switch("silence_word", silence_word)
         self.lexicon = lexicon.with_silence if silence_word else lexicon
         self.phonology = self._choose_phonology(phonology, preset)
-        authors_features = set(self.phonology.phonemes) <= {*TRACE_LETTERS, SILENCE}
-        defaults = sized_defaults(len(lexicon.words), authors_features)
+        defaults = sized_defaults(len(lexicon.words))
         unset = {name: value for name, value in defaults.items() if getattr(given, name) is None}
         self.parameters = given = given.replace(**unset)
 
@@ -60,8 +67,10 @@ class Trace(Model):
             raise InputError(f"spread needs one value, or one for each of {', '.join(dimensions)}.")
         self._spread = np.ones(len(dimensions)) * given.spread
         index = [self.phonology.phonemes.index(phoneme) for phoneme in self.lexicon.phonemes]
+        substeps = given.substeps or stable_steps(len(lexicon.words))
         self._wiring = network.Wiring(
-            network.constants(given),
+            network.constants(given, substeps),
+            substeps,
             network.link_features(self.phonology, self._spread, given.normalize_phoneme_input),
             np.array([*index, -1], np.int16)[self.lexicon.codes],
             next((i for i, unit in enumerate(self.lexicon.units) if unit.is_silence), -1),
@@ -74,8 +83,8 @@ class Trace(Model):
         if source is None:
             source = files.default_phonology(self.lexicon)
             if preset and source is files.read_phonology("authors"):
-                source = PRESET_PHONOLOGIES[preset]
-        phonology = source if isinstance(source, Phonology) else files.read_phonology(source)
+                source = PRESET_PHONOLOGIES.get(preset, source)
+        phonology = files.read_phonology(source)
         if missing := set(self.lexicon.phonemes) - set(phonology.phonemes):
             word = next(unit.word for unit in self.lexicon.units if missing & set(unit.phonemes))
             raise InputError(
@@ -141,11 +150,15 @@ class Trace(Model):
         unbiased = primed is None and biased is None
         traits, words = self._unbiased if unbiased else self._lay_out(primed, biased)
         heard = speech.values[:slices]
+        if self._arguments["preset"] == "jtrace":
+            heard = heard * self.parameters.ceiling  # as jTRACE scales its input
         if self.parameters.input_noise:
             noisy = np.random.default_rng(seed).standard_normal((slices, *heard.shape[1:]))
             noisy *= self.parameters.input_noise
             noisy[: len(heard)] += heard
             heard = noisy.clip(self.parameters.floor, self.parameters.ceiling)
+        if self.parameters.substeps is None:
+            heard = _as_if_continuous(heard, self._wiring.substeps)
         trial = Trial(heard, slices, cycles, seed, traits, words, primed)
         return TraceRun(self.lexicon, self.phonology, self.parameters, self._wiring, speech, trial)
 

@@ -28,6 +28,8 @@ class Constants(NamedTuple):
     floor: float
     ceiling: float
     processing_noise: float
+    word_inhibition: float
+    substeps: float
 
 
 class FeatureLinks(NamedTuple):
@@ -62,6 +64,7 @@ class Wiring(NamedTuple):
     """What all the runs of one model share."""
 
     constants: tuple[float, ...]
+    substeps: int
     features: FeatureLinks
     codes: NDArray
     """(unit, offset): each word's phonemes, and -1 past its end."""
@@ -72,8 +75,9 @@ class Wiring(NamedTuple):
 REST, GAIN, INHIBITION, OFFSET, WEIGHT = range(5)
 
 
-def constants(parameters: TraceParameters) -> tuple[float, ...]:
-    return tuple(float(getattr(parameters, name)) for name in Constants._fields)
+def constants(parameters: TraceParameters, substeps: int) -> tuple[float, ...]:
+    values = parameters.to_dict() | {"substeps": substeps}
+    return tuple(float(values[name]) for name in Constants._fields)
 
 
 def link_features(phonology: Phonology, spread: NDArray, normalize: bool) -> FeatureLinks:
@@ -103,7 +107,8 @@ def word_traits(
         biases.append((primes, k.prime_rest, k.prime_weight))
     for values, on_rest, on_weight in biases:
         traits[:, REST] += on_rest * np.log10(k.rest_constant + values)
-        traits[:, WEIGHT] *= np.maximum(0, 1 + on_weight * np.log10(np.where(values, values, 1)))
+        traits[:, WEIGHT] += on_weight * np.log10(np.where(values, values, 1))
+    traits[:, WEIGHT] = traits[:, WEIGHT].clip(min=0)
     outside = (traits[:, REST] < k.floor) | (traits[:, REST] > k.ceiling)
     if outside.any():
         raise InputError(

@@ -8,25 +8,40 @@ from typing import Any, ClassVar
 import numpy as np
 
 from spokenword.errors import InputError
-from spokenword.parameters import CEILING, FLOOR, Parameters, check_number, checked, number, switch
+from spokenword.parameters import (
+    CEILING,
+    FLOOR,
+    Parameters,
+    check_number,
+    checked,
+    number,
+    switch,
+    whole,
+)
 
-PUBLISHED = {"word_to_phoneme": 0.03, "word_inhibition": 0.03}
+PUBLISHED = {"word_to_phoneme": 0.03, "word_inhibition": 0.03, "substeps": 1}
 SMALL_LEXICON = 1000
 WIDEST_SPREAD = 24
 
 
-def sized_defaults(words: int, authors_features: bool) -> dict[str, float]:
-    """The defaults that fall with the size of the lexicon, from their published values.
+def sized_defaults(words: int) -> dict[str, Any]:
+    """The defaults that are the published ones only for a small lexicon.
 
     Feedback to a phoneme sums over the words that hold it, and would make the network oscillate.
     Inhibition lets a stem that wins early shut out its longer relatives, of which a whole language
-    has many. With the authors' features it stays as published, so as to match their program.
+    has many. And while thousands of words are slightly active, one step a cycle overshoots.
     """
     share = min(1.0, SMALL_LEXICON / max(words, 1))
     return {
         "word_to_phoneme": PUBLISHED["word_to_phoneme"] * share,
-        "word_inhibition": PUBLISHED["word_inhibition"] * (1 if authors_features else share**0.25),
+        "word_inhibition": PUBLISHED["word_inhibition"] * share**0.25,
+        "substeps": 1 if words <= SMALL_LEXICON else None,
     }
+
+
+def stable_steps(words: int) -> int:
+    """Steps in a cycle, enough not to overshoot. Their limit shrinks as the lexicon grows."""
+    return max(2, math.ceil(2 * (words / 30_000) ** 0.25))
 
 
 def _check_spread(name: str, value: Any) -> float | tuple[float, ...]:
@@ -68,6 +83,8 @@ class TraceParameters(Parameters):
     ceiling: float = number(CEILING, 0.01, 2)
     spread: float | tuple[float, ...] = checked(6.0, _check_spread)
     """The half-width of a feature's triangle in slices: one value, or one per dimension."""
+    substeps: int | None = whole(None, 1, 100)
+    """Equal steps in a cycle. Left unset, it is the published 1, or else see `stable_steps`."""
 
     frequency_rest: float = number(0.0, 0, 1)
     """s in rest + s·log10(rest_constant + frequency). The published value is 0.06."""
@@ -92,6 +109,8 @@ class TraceParameters(Parameters):
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "jtrace": PUBLISHED,
+        # At the published 0.13, frequent words shut out a fifth of a whole language.
+        "frequency": {"frequency_weight": 0.03, "word_inhibition": 0.007},
         "chapter": {
             "feature_rest": 0.0,
             "phoneme_rest": 0.0,

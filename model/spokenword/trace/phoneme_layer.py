@@ -46,6 +46,7 @@ def update_phonemes(
 ) -> int:
     """Positions past `span` have had no input, and are at rest. Returns the new span."""
     activation, output, from_features, from_words, rivalry = layer
+    size = 1 / k.substeps
     for at in range(MARGIN, MARGIN + span, WIDTH):
         total = splat(0.0)
         for phoneme in range(len(output)):
@@ -71,7 +72,7 @@ def update_phonemes(
                 draw = noise.normal(normals, key, noise.label(phoneme, at))
                 net = multiply_add(draw, k.processing_noise, net)
             now = load(activation, unit)
-            now = update(now, net, k.phoneme_decay, k.phoneme_rest, k.floor, k.ceiling)
+            now = update(now, net, k.phoneme_decay, k.phoneme_rest, k.floor, k.ceiling, size)
             store(activation, unit, now)
             store(output, unit, maximum(now, 0.0) * load(grid.exists, at))
             store(from_features, unit, splat(0.0))

@@ -2,21 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import limits
+from spokenword import limits, oscillation
 from spokenword.errors import InputError, unknown
 from spokenword.lexicon import Lexicon, as_list
 from spokenword.model import CompetitionRun
 from spokenword.parameters import check_whole
 from spokenword.parsing import Pick
+from spokenword.phonemes import SILENCE
 from spokenword.phonology import Phonology
 from spokenword.trace import kernels, network, noise
+from spokenword.trace.alignment import places_in_input
 from spokenword.trace.parameters import TraceParameters
 from spokenword.trace.speech import Speech
 
@@ -24,7 +26,7 @@ if TYPE_CHECKING:
     import xarray as xr
     from matplotlib.figure import Figure
 
-Alignment = int | Literal["best", "cycle"]
+Alignment = int | Literal["input", "best", "cycle"]
 Names = str | Iterable[str] | None
 _READ_AHEAD = 16
 _BATCH_VALUES = 1_000_000
@@ -62,12 +64,20 @@ class TraceRun(CompetitionRun):
         self.cycles, self.slices, self.seed = trial.cycles, trial.slices, trial.seed
         self._wiring, self._trial = wiring, trial
         self._silence = wiring.silence
-        self._last = self._simulate(self.cycles)[0][0]
+        [self._last], swings, _, _ = self._simulate(self.cycles)
         self._recent: dict[int, NDArray] = {}
+        self.oscillates = swings and not parameters.processing_noise  # noise zigzags by itself
+        if self.oscillates:
+            remedy = "Raise substeps, or lower the feedback or the inhibition."
+            oscillation.warn("TRACE", wiring.substeps, remedy)
+
+    def _work(self, cycles: int, words: int) -> int:
+        units = words + 3 * self.phonology.weights[0].size + 10 * len(self.phonology.phonemes)
+        return cycles * self._wiring.substeps * (self.slices // 3) * units // 2
 
     def _simulate(
         self, cycles: int, reported: int = 1, record: bool = False
-    ) -> tuple[list[NDArray], NDArray, NDArray]:
+    ) -> tuple[list[NDArray], bool, NDArray, NDArray]:
         # Plain tuples reach a kernel much sooner than named ones do.
         return kernels.simulate(
             self._trial.heard,
@@ -81,16 +91,17 @@ class TraceRun(CompetitionRun):
             noise.table(),
             self.seed or 0,
             self._silence,
-            self.speech.last_peak // 3,
             record,
+            work=self._work(cycles, len(self.lexicon.units)),
         )
 
     @cached_property
     def _history(self) -> tuple[NDArray, NDArray]:
-        """The phonemes' activations and the word inhibition per slot, in every cycle."""
-        shape = (self.cycles, len(self.phonology.phonemes), self.slices // 3)
+        """The phonemes' activations and the word inhibition per slot, after every step."""
+        steps = self.cycles * self._wiring.substeps
+        shape = (steps, len(self.phonology.phonemes), self.slices // 3)
         limits.check_array("The run's history", shape, "Use fewer cycles or slices.")
-        return self._simulate(self.cycles, record=True)[1:]
+        return self._simulate(self.cycles, record=True)[2:]
 
     def _candidates(self, cycle: int | None) -> NDArray:
         if cycle is None or check_whole("cycle", cycle, 1, self.cycles) == self.cycles:
@@ -104,6 +115,10 @@ class TraceRun(CompetitionRun):
             recent = self._recent = dict(zip(wanted, found, strict=True))
         return recent[cycle]
 
+    def _speech_slots(self, cycle: int | None) -> NDArray:
+        heard = self.cycles if cycle is None else int(cycle)
+        return self.speech.slots(self.phonology.patterns[SILENCE])[: heard // 3 + 1]
+
     def _pick(self, row: tuple) -> Pick:
         entry = self.lexicon.units[row[0]]
         return Pick(entry.name, 3 * row[1], row[-1], entry.pronunciation)
@@ -111,8 +126,9 @@ class TraceRun(CompetitionRun):
     def leaders(self, cycle: int | None = None) -> list[Pick]:
         """Every word unit above 0, silence too, most active first."""
         rows = self._candidates(cycle)
+        rows = rows[(rows["activation"] > 0) & ~rows["is_past"]]
         rows = rows[np.lexsort((rows["unit"], rows["onset"], -rows["activation"]))]
-        return [self._pick(row) for row in rows[rows["activation"] > 0].tolist()]
+        return [self._pick(row) for row in rows.tolist()]
 
     def _array(self, values: NDArray, **axes: Any) -> xr.DataArray:
         import xarray as xr
@@ -130,7 +146,8 @@ class TraceRun(CompetitionRun):
         limits.check_array("The features' history", shape, "Use fewer cycles or slices.")
         wiring = self._wiring
         arrays = (wiring.constants, tuple(wiring.features), noise.table(), self.seed or 0)
-        flat = kernels.replay_features(self._history[0], self._trial.heard, self.slices, *arrays)
+        heard = (self._history[0], self._trial.heard, self.slices)
+        flat = kernels.replay_features(*heard, *arrays, work=self._work(self.cycles, 0))
         axes = {"dimension": list(self.phonology.dimensions), "value": np.arange(1, shape[2] + 1)}
         return self._array(flat.reshape(shape), **axes, slice=np.arange(self.slices))
 
@@ -140,7 +157,8 @@ class TraceRun(CompetitionRun):
         names = list(known) if phonemes is None else as_list(phonemes)
         if strangers := [name for name in names if name not in known]:
             raise unknown("phoneme", strangers[0], known)
-        values = self._history[0][:, [known.index(name) for name in names]]
+        substeps = self._wiring.substeps
+        values = self._history[0][substeps - 1 :: substeps, [known.index(name) for name in names]]
         return self._array(values, phoneme=names, slice=self._centres)
 
     def _units(self, words: Names) -> tuple[list[str], NDArray]:
@@ -162,12 +180,9 @@ class TraceRun(CompetitionRun):
                 self.seed or 0,
                 places,
                 history,
+                work=self._work(self.cycles, len(units)),
             )
         return history
-
-    def _replay_in_batches(self, units: NDArray) -> Iterator[NDArray]:
-        size = 1 + _BATCH_VALUES // (self.cycles * (self.slices // 3))
-        return (self._replay(units[at : at + size]) for at in range(0, len(units) or 1, size))
 
     def words(self, words: Names = None) -> xr.DataArray:
         """(cycle, word, slice), for these words, labelled as they are given, or for all."""
@@ -176,26 +191,43 @@ class TraceRun(CompetitionRun):
         limits.check_array("The words' history", shape, "Name the words that you need.")
         return self._array(self._replay(units), word=names, slice=self._centres)
 
-    def activations(self, words: Names = None, align: Alignment = "best") -> xr.DataArray:
+    def activations(self, words: Names = None, align: Alignment = "input") -> xr.DataArray:
         """(cycle, word): one time course for each of these words, or for all.
 
-        align: a slice; "best" for each word's best position over the whole run; or "cycle" for
-        its best position in each cycle.
+        align: "input" for where the input has most of the word, or else the onset of the one among
+        these words that it fits best; a slice; "best" for each word's highest position over the
+        whole run; or "cycle" for its highest in each cycle.
         """
         return self._courses(*self._units(words), align)
 
     def _courses(self, names: list[str], units: NDArray, align: Alignment) -> xr.DataArray:
         limits.check_array("The time courses", (self.cycles, len(units)), "Name fewer words.")
-        if align not in ("best", "cycle") and align not in range(0, self.slices - 2, 3):
+        if align not in ("input", "best", "cycle") and align not in range(0, self.slices - 2, 3):
             raise InputError(
-                f'align must be "best", "cycle" or a slice at which units are centred '
+                f'align must be "input", "best", "cycle" or a slice at which units are centred '
                 f"(0, 3, ... {self._centres[-1]}), not {align!r}."
             )
-        courses = [_aligned(history, align) for history in self._replay_in_batches(units)]
-        return self._array(np.concatenate(courses, axis=1), word=names)
+        positions = self.slices // 3
+        if align == "input":
+            codes = self._wiring.codes[units]
+            places = places_in_input(self.speech, self.phonology, codes, positions)
+        else:
+            allowed = isinstance(align, str) or self._centres == align
+            places = np.broadcast_to(allowed, (len(units), positions))
+        courses, size = (
+            np.empty((self.cycles, len(units))),
+            1 + _BATCH_VALUES // self.cycles // positions,
+        )
+        for at in range(0, len(units), size):
+            some = slice(at, at + size)
+            history = self._replay(units[some])
+            courses[:, some] = (
+                history.max(2) if align == "cycle" else _highest(history, places[some])
+            )
+        return self._array(courses, word=names)
 
     def choices(
-        self, words: Names = None, align: Alignment = "best", k: float = 10
+        self, words: Names = None, align: Alignment = "input", k: float = 10
     ) -> xr.DataArray:
         """(cycle, word): Luce probabilities of a forced choice among these words, or among all.
 
@@ -231,9 +263,8 @@ class TraceRun(CompetitionRun):
         return plot.play_trace(self, **options)
 
 
-def _aligned(history: NDArray, align: Alignment) -> NDArray:
-    if align == "cycle":
-        return history.max(2)
-    if align == "best":
-        return history[:, np.arange(history.shape[1]), history.max(0).argmax(1)]
-    return history[:, :, int(align) // 3].copy()
+def _highest(history: NDArray, places: NDArray) -> NDArray:
+    """Each word's course at the one of its places where it peaks."""
+    if (places.sum(1) > 1).any():
+        places = np.where(places, history.max(0), -np.inf)
+    return history[:, np.arange(history.shape[1]), places.argmax(1)]

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.compiler import brief_kernel
+from spokenword.compiler import BriefKernel
 from spokenword.errors import InputError
 from spokenword.parameters import check_number, check_whole
+from spokenword.phonemes import SILENCE
 from spokenword.phonology import Phonology
 
 SLICES_PER_SEGMENT = 6
@@ -41,6 +42,14 @@ class Speech:
     def last_peak(self) -> int:
         """The last slice that a Trace must have."""
         return math.ceil(self.peaks[-1]) if self.peaks else len(self.values) - 1
+
+    def slots(self, silence: NDArray) -> NDArray[np.bool_]:
+        """Whether each slot holds speech, and not the pattern `silence`. Slot n ends at 3n."""
+        if self.peaks:
+            return _slots(tuple(self.peaks), tuple([each != SILENCE for each in self.segments]))
+        middles = self.values[1::3].clip(min=0)
+        sound, hush = (middles[:, cells].sum(1) for cells in (silence == 0, silence > 0))
+        return np.append(False, sound > hush)
 
     def gate(self, last_slice: int) -> "Speech":
         """This speech with the input turned off after a slice."""
@@ -80,7 +89,9 @@ def synthesize(
     else:
         timing, peaks = _timing((check_number("durations", durations, 0.1, 10),) * len(segments))
     patterns = np.array([phonology.pattern(segment) for segment in segments])
-    values = _overlay(patterns, timing, spread)
+    slices = int((timing[0] + timing[1] * spread.max()).max()) + 1
+    values = np.zeros((slices, *patterns.shape[1:]))
+    _overlay(patterns, timing, spread, values)
     return Speech(values, text, segments, peaks)
 
 
@@ -92,14 +103,17 @@ def _timing(durations: tuple[float, ...]) -> tuple[NDArray, tuple[float, ...]]:
     return np.array([peaks, lengths]), tuple(peaks.tolist())
 
 
-@brief_kernel
-def _overlay(patterns: NDArray, timing: NDArray, spread: NDArray) -> NDArray:
+@lru_cache(maxsize=256)
+def _slots(peaks: tuple[float, ...], is_speech: tuple[bool, ...]) -> NDArray[np.bool_]:
+    """Each segment lasts from halfway after the peak before it to halfway before the next."""
+    around = np.array([0, *peaks, 2 * peaks[-1] - (0, *peaks)[-2]])
+    edges = (around[:-1] + around[1:]) / 2
+    return np.pad(is_speech, 1)[np.searchsorted(edges, np.arange(-1.5, edges[-1], 3))]
+
+
+@BriefKernel
+def _overlay(patterns: NDArray, timing: NDArray, spread: NDArray, speech: NDArray) -> None:
     segments, dimensions, values = patterns.shape
-    slices = 0
-    for segment in range(segments):
-        for width in spread:
-            slices = max(slices, int(timing[0, segment] + timing[1, segment] * width) + 1)
-    speech = np.zeros((slices, dimensions, values))
     for segment in range(segments):
         for dimension in range(dimensions):
             peak, reach = timing[0, segment], timing[1, segment] * spread[dimension]
@@ -107,4 +121,3 @@ def _overlay(patterns: NDArray, timing: NDArray, spread: NDArray) -> NDArray:
                 height = max(0.0, 1.0 - abs(at - peak) / reach)
                 for value in range(values):
                     speech[at, dimension, value] += height * patterns[segment, dimension, value]
-    return speech

@@ -172,7 +172,7 @@ def update_words(
     normals: NDArray,
     key: np.uint64,
 ) -> None:
-    longest = len(grid.slots) - 1
+    longest, size = len(grid.slots) - 1, 1 / k.substeps
     for block in range(len(layer.depth)):
         at, start = MARGIN + block * WIDTH, block * WIDTH
         takes_input, exists = load(grid.not_last, at), load(grid.exists, at)
@@ -208,7 +208,7 @@ def update_words(
                 if noisy:
                     draw = noise.normal(normals, block_key, item(layer.labels, row))
                     net = multiply_add(draw, spread, net)
-                now = update(now, net, k.word_decay, rest, k.floor, k.ceiling)
+                now = update(now, net, k.word_decay, rest, k.floor, k.ceiling, size)
                 store(activation, row * WIDTH, now)
                 if any_positive(now):
                     weight = item(words.traits, (group, WEIGHT))

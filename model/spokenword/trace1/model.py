@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from copy import copy
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from spokenword.errors import InputError
+from spokenword.frozen import Frozen
 from spokenword.model import LARGEST_SEED, spawn_seeds
 from spokenword.parameters import check_whole
+from spokenword.threads import in_batches
 from spokenword.trace1 import network
 from spokenword.trace1.learning import learn
 from spokenword.trace1.parameters import TraceIParameters
@@ -26,7 +27,7 @@ _LEARNING = {"learning_rate", "spill", "epochs"}
 CONDITIONS = {"invariant": {"modulation": False}, "modulated": {"modulation": True}}
 
 
-class TraceI:
+class TraceI(Frozen):
     """A network trained on `recordings`: a folder, files, or recordings already read.
 
     The seed orders the training tokens. Other keywords are those of `TraceIParameters`.
@@ -44,7 +45,7 @@ class TraceI:
             kept = {"recordings": self.recordings, "seed": self.seed, **self.parameters.to_dict()}
             return type(self)(**kept | changes)
         changed = copy(self)
-        changed.parameters = self.parameters.replace(**changes)
+        vars(changed)["parameters"] = self.parameters.replace(**changes)
         return changed
 
     def _run_batch(self, recordings: list[Recording]) -> list[TraceIRun]:
@@ -66,14 +67,14 @@ class TraceI:
         """A row per recording: stimulus, winner (the consonant), the parse and the score."""
         import pandas as pd
 
-        def summarize(batch: list[Recording]) -> list[dict[str, Any]]:
-            return [{"stimulus": run.stimulus, **run.summary()} for run in self._run_batch(batch)]
+        tokens = as_recordings(recordings)
+        starts = range(0, len(tokens), _BATCH)
 
-        threads, tokens = check_whole("threads", threads, 1, 1024), as_recordings(recordings)
-        batches = [tokens[at : at + _BATCH] for at in range(0, len(tokens), _BATCH)]
-        with ThreadPoolExecutor(threads) as pool:
-            done = (pool.map if threads > 1 else map)(summarize, batches)
-            rows = [row for batch in done for row in batch]
+        def summarize(some: range) -> list[dict[str, Any]]:
+            runs = (run for at in some for run in self._run_batch(tokens[at : at + _BATCH]))
+            return [{"stimulus": run.stimulus, **run.summary()} for run in runs]
+
+        rows = [row for done in in_batches(summarize, starts, threads, largest=1) for row in done]
         return pd.DataFrame(rows, columns=None if rows else ["stimulus", "winner", "parse"])
 
     def compare(

@@ -1,0 +1,1 @@
+"""From written pronunciations to phonemes, by the same rules for a file as for a mapping."""
