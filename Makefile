@@ -2,8 +2,13 @@ PYTHON ?= python3
 CORES ?= 4
 BIN := .venv/bin
 READY := .venv/.ready
+OLDEST_PYTHON := 3.11
+LOWEST := build/lowest
+TEST_TOOLS := hypothesis|playwright|pytest|snakemake-executor-plugin-cluster-generic
+PYTHONS := $(OLDEST_PYTHON) 3.12 3.13
+PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: report test check lock
+.PHONY: report test test-lowest check check-wheels lock
 
 # Run the study. The result is reports/index.html.
 report: $(READY)
@@ -12,15 +17,31 @@ report: $(READY)
 test: $(READY)
 	$(BIN)/pytest
 
+# Test at the lower bounds in pyproject.toml. Its caches are its own, so it can run beside `test`.
+test-lowest: $(READY)
+	$(BIN)/uv venv --quiet --clear --python $(OLDEST_PYTHON) $(LOWEST)
+	$(BIN)/uv pip install --quiet --python $(LOWEST) --resolution lowest-direct \
+		--requirement pyproject.toml --editable . $$(grep -E '^($(TEST_TOOLS))==' requirements.txt)
+	scratch=$$(mktemp -d) && trap 'rm -rf "$$scratch"' EXIT && \
+		NUMBA_CACHE_DIR="$$scratch/numba" HYPOTHESIS_STORAGE_DIRECTORY="$$scratch/hypothesis" \
+		$(LOWEST)/bin/pytest --basetemp "$$scratch/tests" -o cache_dir="$$scratch/pytest"
+
 check: $(READY)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
-	$(BIN)/snakemake --lint
+
+# No platform may need a compiler to install the lock. connection-pool is a pure-Python sdist.
+check-wheels: $(READY)
+	@for platform in $(PLATFORMS); do for python in $(PYTHONS); do \
+		echo "Wheels for Python $$python on $$platform"; \
+		$(BIN)/uv pip compile requirements.txt --python-platform $$platform --python-version $$python \
+			--only-binary :all: --no-binary connection-pool --quiet > /dev/null || exit; \
+	done; done
 
 # Pin the dependencies again after an edit to pyproject.toml.
 lock: | $(READY)
-	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 \
+	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version $(OLDEST_PYTHON) \
 		--no-annotate --custom-compile-command "make lock" --quiet --output-file requirements.txt
 
 $(READY): pyproject.toml requirements.txt

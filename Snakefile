@@ -75,9 +75,3 @@ if os.path.exists("stimuli/recipes/lexicons.smk"):
     os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]))
 
     include: "stimuli/recipes/lexicons.smk"
-
-
-# All rules share the environment that Snakemake itself is installed in.
-if os.path.exists("environment.yml"):
-    for each in workflow.rules:
-        each.conda_env = "environment.yml"
