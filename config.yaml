@@ -11,7 +11,7 @@ shortlist_lexicon: british6k
 
 # Changes to the published parameters, such as {word_inhibition: 0.02} or {preset: jtrace}.
 trace: {}
-# Such as {candidates: 10} or {preset: recognizer}.
+# Changes to the model of the paper's figures, such as {candidates: 10} or {preset: recognizer}.
 shortlist: {}
 
 # false skips the robustness map and its chapter, for a quicker run.

@@ -3,15 +3,17 @@
 import argparse
 import os
 import secrets
+import warnings
 from pathlib import Path
 
 # The baselines must have one thread, as the kernels do. BLAS reads this when NumPy loads.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-from benchmarks import features, programs, shortlist, trace
+from benchmarks import accuracy, features, programs, shortlist, trace
 from benchmarks.timing import Setup
 
 GROUPS = {
+    "accuracy": accuracy.defaults,
     "trace": trace.against_baselines,
     "options": trace.options,
     "shortlist": shortlist.against_baseline,
@@ -35,6 +37,7 @@ def main() -> None:
     if strangers := set(arguments.groups) - GROUPS.keys():
         parser.error(f"unknown group {strangers.pop()}")
 
+    warnings.simplefilter("ignore")  # some baselines oscillate, or have no stress
     print(f"Seed {arguments.seed}")
     for name in arguments.groups or GROUPS:
         print(f"\n## {name}\n")

@@ -21,7 +21,7 @@ def _on_two_lexicons(
     inputs = []
     for model in map(kind, lexicons):
         words = model.lexicon.sample(10, seed)
-        inputs.append((model, say(words[:2]), [word.pronunciation for word in words]))
+        inputs.append((model, say(words[:2]), [word.name for word in words]))
     for name, case in cases.items():
         times = (seconds(partial(case, *each), 3) for each in inputs)
         yield f"{kind.__name__}: {name}", *map(duration, times)

@@ -40,8 +40,8 @@ def memory(setup: Setup) -> Table:
     yield "Task", "Peak above the idle process"
     english = (
         "model = sw.Trace('english');"
-        f"words = [w.pronunciation for w in model.lexicon.sample(10, {setup.seed})];"
-        "model.run(f'- {words[0]} {words[1]} -').words(words)"
+        f"words = [w.name for w in model.lexicon.sample(10, {setup.seed})];"
+        "model.run(model.lexicon.transcribe(f'- {words[0]} {words[1]} -')).words(words)"
     )
     yield (
         "TRACE: load `english`, run two words, read out ten",

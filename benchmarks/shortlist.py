@@ -25,7 +25,7 @@ def against_baseline(setup: Setup) -> Table:
     yield (
         "Input",
         "Segments a second, 26,000 words",
-        "Against the literal version",
+        "At `substeps=1`, against the literal version",
         "26,000 words against 6,000",
         "Two threads",
     )
@@ -41,8 +41,12 @@ def against_baseline(setup: Setup) -> Table:
         ours = _per_segment(large, stimuli)
         if length <= 5:
             sample = [stimulus.split() for stimulus in stimuli[: 5 // length]]
-            plain = sum(seconds(partial(literal.Shortlist(words).run, s), 1) for s in sample)
-            against = ratio(plain / sum(map(len, sample)) / ours)
+            runs = (
+                literal.Shortlist(words, literal.Params(reset=True, freeze=True)) for _ in sample
+            )
+            plain = sum(seconds(partial(r.run, s), 1) for r, s in zip(runs, sample, strict=True))
+            same_steps = _per_segment(large.replace(substeps=1), stimuli)
+            against = ratio(plain / sum(map(len, sample)) / same_steps)
         growth, speed_up = (
             ours / _per_segment(small, stimuli),
             ours / _per_segment(large, stimuli, 2),
@@ -51,13 +55,14 @@ def against_baseline(setup: Setup) -> Table:
 
 
 def options(setup: Setup) -> Table:
-    """Each option's time as a multiple of the published model's, on five-word sequences."""
+    """Each option's time as a multiple of the default model's, on five-word sequences."""
     yield "Option", "6,000 words", "26,000 words"
     models, stimuli = list(map(sw.Shortlist, LEXICONS)), _stimuli(200, 5, setup.seed)
     cases = [(model, _per_segment(model, stimuli)) for model in models]
     yield "None: a segment", *(duration(time) for _, time in cases)
     changes: list[dict[str, Any]] = [
-        {"preset": "recognizer"},
+        {"substeps": 1},
+        {"preset": "1994"},
         {"preset": "metrical"},
         {"cohort_markers": True},
         {"entry_by_frequency": True},

@@ -26,7 +26,10 @@ _C_PARAMETERS = (
 
 
 def model_of(size: int, seed: int) -> sw.Trace:
-    """The shipped words, and past those real words respelt with their nearest TRACE phonemes."""
+    """The shipped words, and past those real words respelt with their nearest TRACE phonemes.
+
+    The arithmetic is the C program's at every size.
+    """
     rng = np.random.default_rng(seed)
     forms: dict[str, None] = {}
     for name in ("trace", "english", "british26k"):
@@ -41,7 +44,8 @@ def model_of(size: int, seed: int) -> sw.Trace:
         sw.Entry(form, tuple(form), float(n))
         for form, n in zip(list(forms)[: size - 1], counts, strict=False)
     ]
-    return sw.Trace(words, word_to_phoneme=0.03 if size <= 1000 else 0.0015)
+    gain = 0.03 if size <= 1000 else 0.0015
+    return sw.Trace(words, word_to_phoneme=gain, word_inhibition=0.03, substeps=1)
 
 
 def _time_equations(model: sw.Trace, stimulus: str) -> float:
@@ -120,6 +124,7 @@ def options(setup: Setup) -> Table:
     yield "None: a pair of words", *(duration(time / len(stimuli)) for _, stimuli, time in cases)
 
     changes: list[dict[str, Any]] = [
+        {"substeps": None},
         {"input_noise": 0.3},
         {"processing_noise": 0.02},
         {"phoneme_to_feature": 0.05},

@@ -6,6 +6,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 import spokenword
 
 PROBE = """
@@ -25,7 +27,17 @@ def main():
 """
 
 
-def test_an_edit_to_the_shared_rule_reaches_a_cached_kernel(tmp_path):
+EDIT = """
+import pathlib, spokenword.dynamics as rule
+path = pathlib.Path(rule.__file__)
+path.write_text(path.read_text().replace("room * net", "room * net * 0.5"))
+"""
+MAIN = "from spokenword.trace.probe import main; main()"
+
+
+@pytest.fixture
+def start(tmp_path):
+    """Starts Python on a copy of the package, which has a small kernel."""
     package = tmp_path / "spokenword"
     shutil.copytree(
         Path(spokenword.__file__).parent,
@@ -33,20 +45,43 @@ def test_an_edit_to_the_shared_rule_reaches_a_cached_kernel(tmp_path):
         ignore=shutil.ignore_patterns("data", "__pycache__"),
     )
     (package / "trace/probe.py").write_text(PROBE)
-    environment = os.environ | {
-        "NUMBA_CACHE_DIR": str(tmp_path / "cache"),
-        "PYTHONDONTWRITEBYTECODE": "1",
-    }
+    usual = {"NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
 
-    def start():
-        command = [sys.executable, "-c", "from spokenword.trace.probe import main; main()"]
+    def started(code, **environment):
         return subprocess.Popen(
-            command, cwd=tmp_path, env=environment, stdout=subprocess.PIPE, text=True
+            [sys.executable, "-c", code],
+            cwd=tmp_path,
+            env=os.environ | usual | environment,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            text=True,
         )
 
-    together = [start() for _ in range(3)]
-    assert [process.communicate()[0].split()[0] for process in together] == ["0.5"] * 3
-    assert start().communicate()[0].split() == ["0.5", "1"]
-    rule = package / "dynamics.py"
-    rule.write_text(rule.read_text().replace("room * net", "room * net * 0.5"))
-    assert start().communicate()[0].split() == ["0.25", "0"]
+    return started
+
+
+def printed(process):
+    """The kernel's result, and whether it came from the cache."""
+    return process.communicate()[0].split()
+
+
+def test_an_edit_to_the_shared_rule_reaches_a_cached_kernel(start):
+    together = [start(MAIN) for _ in range(3)]
+    assert [printed(process)[0] for process in together] == ["0.5"] * 3
+    assert printed(start(MAIN)) == ["0.5", "1"]
+    printed(start(EDIT))
+    assert printed(start(MAIN)) == ["0.25", "0"]
+
+
+def test_a_rule_edited_after_its_import_is_not_cached_as_the_new_one(start):
+    assert printed(start(EDIT + MAIN)) == ["0.5", "0"]
+    assert printed(start(MAIN)) == ["0.25", "0"]
+
+
+def test_a_kernel_runs_where_nothing_can_be_written(start, tmp_path):
+    # Not even root can make a folder where a file stands.
+    (blocked := tmp_path / "spokenword/trace/__pycache__").touch()
+    nowhere = dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked))
+    out, err = start(MAIN, **nowhere).communicate()
+    assert out.split() == ["0.5", "0"]
+    assert "set NUMBA_CACHE_DIR" in err

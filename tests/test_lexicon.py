@@ -15,6 +15,45 @@ def test_homophones_share_a_unit_that_all_their_spellings_find():
     assert {lexicon.find(name) for name in ("tea", "Tee", "ti", "t i")} == {0}
 
 
+def test_homophones_take_the_most_frequent_spelling():
+    rows = [("buy", 5), ("by", 3), ("bye", 1), ("by", 3)]
+    assert sw.Lexicon([sw.Entry(word, ("b", "aɪ"), n) for word, n in rows]).units[0][::2] == (
+        "by",
+        12,
+    )
+    assert sw.Shortlist("english").run("baɪ###").winner().word == "by"
+
+
+def test_a_spelling_with_two_pronunciations_warns_wherever_it_is_used():
+    lexicon = sw.Lexicon([sw.Entry("lead", ("l", "iː", "d")), sw.Entry("lead", ("l", "ɛ", "d"))])
+    for use in (lexicon.transcribe, lexicon.find):
+        with pytest.warns(UserWarning, match="taken to be /l iː d/.*'/lɛd/'"):
+            use("lead")
+    assert lexicon.transcribe("/lɛd/") == "l ɛ d"
+
+
+def test_every_competitor_can_be_looked_up():
+    lexicon = sw.read_lexicon("trace")
+    for word in lexicon.words:
+        for rival in sw.competitors(lexicon, word.name).neighbours:
+            assert lexicon.unit(rival).word == rival
+
+
+@pytest.mark.parametrize(
+    ("build", "name"),
+    [
+        *((kind, "parameters") for kind in (sw.Trace, sw.Shortlist, sw.Cohort)),
+        (sw.Trace, "word_decay"),
+        (lambda: sw.Recurrent(updates=0), "lexicon"),
+        (lambda: sw.Lexicon(["ba"]), "entries"),
+        (lambda: sw.read_phonology("authors"), "weights"),
+    ],
+)
+def test_models_and_their_parts_are_frozen(build, name):
+    with pytest.raises(AttributeError, match=f"Cannot change {name}"):
+        setattr(build(), name, None)
+
+
 def test_a_name_that_could_be_two_words_offers_both_but_transcribe_reads_spellings():
     lexicon = sw.Lexicon({"but": "b^t", "boot": "but"})
     with pytest.raises(

@@ -58,3 +58,41 @@ def test_intervals_match_the_tables():
     assert sw.mean_interval([1, 2, 3, 4, 5]) == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
     assert sw.proportion_interval([True] * 10) == pytest.approx((1, 0.025**0.1, 1))
     assert f"{sw.proportion_interval([1] * 5 + [0] * 5):.1%}" == "50.0% (95% CI 18.7% to 81.3%)"
+
+
+def displays(lexicon, count):
+    """A target, a word of its cohort, a rhyme, and a short word that is unrelated."""
+    for target in lexicon.sample(count, seed=0):
+        near = sw.competitors(lexicon, target.name)
+        cohort = [word for word in near.cohort if word not in near.embeddings]
+        unrelated = [w for w in lexicon.sample(99, 1, 3) if not {*w.phonemes} & {*target.phonemes}]
+        if len(target.phonemes) > 3 and cohort and near.rhymes and unrelated:
+            yield target.pronunciation, [target.name, cohort[0], near.rhymes[0], unrelated[0].name]
+
+
+@pytest.mark.parametrize("carrier", ["", "s i ^"])
+def test_trace_reads_the_pictured_words_at_the_targets_onset(carrier):
+    model, means = sw.Trace(), []
+    for spoken, pictured in displays(model.lexicon, 250):
+        run = model.run(f"- {carrier} {spoken} -")
+        onset = 12 + 6 * len(carrier.split())
+        shown = run.activations(pictured)
+        assert_allclose(shown[:, [0, 2]], run.activations(pictured, onset)[:, [0, 2]])
+        means.append(sw.fixations(shown).mean("cycle").values)
+    target, cohort, rhyme, unrelated = np.mean(means, 0)
+    assert target > cohort > rhyme > unrelated
+
+
+def test_looks_do_not_depend_on_the_length_of_the_run():
+    model = sw.Trace()
+    for spoken, pictured in displays(model.lexicon, 60):
+        short, long = (model.run(f"- {spoken} -", n).activations(pictured) for n in (28, 120))
+        assert_allclose(sw.fixations(short), sw.fixations(long)[:28])
+
+
+def test_in_shortlist_a_word_that_was_never_a_candidate_draws_the_fewest_looks():
+    model = sw.Shortlist()
+    for spoken, pictured in displays(model.lexicon, 300):
+        looks = sw.fixations(model.run(f"{spoken} # # #").activations(pictured))
+        assert (looks[:, 3] <= looks.min("word")).all()
+        assert looks[-1].argmax("word") == 0

@@ -57,7 +57,7 @@ def as_entries(words: Words, style: Style) -> list[Entry]:
     except Misread as error:
         raise InputError(f"The word {spellings[error.row][:60]!r}: {error.cause}") from None
     entries = [[row] if isinstance(row, Entry) else [] for row in given]
-    for row, phonemes, strong in read:
+    for row, (phonemes, strong) in read:
         entries[places[row]].append(Entry(spellings[row], phonemes, frequencies[row], strong))
     return [entry for each in entries for entry in each]
 

@@ -8,6 +8,7 @@ Indices are neither checked nor wrapped: callers pad their arrays.
 
 import operator
 from collections.abc import Callable
+from functools import partial, reduce
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -46,6 +47,14 @@ def if_positive(test: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
 
 def any_positive(a: Lanes) -> bool:
     return bool(np.any(a > 0))
+
+
+def lane_sum(a: Lanes) -> float:
+    return float(np.sum(a))
+
+
+def lane_max(a: Lanes) -> float:
+    return float(np.max(a))
 
 
 def multiply_add(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
@@ -105,14 +114,28 @@ def _any_positive(builder: Any, a: Any) -> Any:
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
+def _across(combine: Callable[..., Any]) -> Callable[..., Any]:
+    def emit(builder: Any, a: Any) -> Any:
+        values = [builder.extract_element(a, cgutils.int32_t(lane)) for lane in range(WIDTH)]
+        return reduce(partial(combine, builder), values)
+
+    return emit
+
+
+def _larger(builder: Any, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(">", a, b), a, b)
+
+
 for _operator in (operator.add, operator.iadd):
     _define(_operator, 2, ir.IRBuilder.fadd)
 _define(operator.sub, 2, ir.IRBuilder.fsub)
 _define(operator.mul, 2, ir.IRBuilder.fmul)
-_define(maximum, 2, lambda b, x, y: b.select(b.fcmp_ordered(">", x, y), x, y))
+_define(maximum, 2, _larger)
 _define(minimum, 2, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
 _define(if_positive, 3, lambda b, test, x, y: b.select(b.fcmp_ordered(">", test, _ZERO), x, y))
 _define(any_positive, 1, _any_positive, types.boolean)
+_define(lane_sum, 1, _across(ir.IRBuilder.fadd), types.float64)
+_define(lane_max, 1, _across(_larger), types.float64)
 _define(multiply_add, 3, _llvm("fmuladd"))
 _define(round_down, 1, _llvm("floor"))
 _define(splat, 1, lambda builder, vector: vector)

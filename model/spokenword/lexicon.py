@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import warnings
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -50,15 +49,22 @@ class Lexicon(Frozen):
         notation = None if notation is None else notations.check_name(notation)
         style = Style(phonology.phonemes if phonology else (), spaced=spaced, notation=notation)
         self.entries = tuple(as_entries(words, style))
-        homophones: dict[tuple[str, ...], list[Entry]] = {}
-        for entry in self.entries:
-            homophones.setdefault(entry.phonemes, []).append(entry)
-        spoken = len(self.entries) - len(homophones.get((SILENCE,), ()))
+        spoken = sum([entry.phonemes != (SILENCE,) for entry in self.entries])
         limits.check_count("words in the lexicon", spoken, limits.WORDS)
-        self._unit_of = {phonemes: unit for unit, phonemes in enumerate(homophones)}
+        self._unit_of: dict[tuple[str, ...], int] = {}
+        units: list[Entry] = []
+        homophones: dict[int, list[Entry]] = {}
+        for entry in self.entries:
+            unit = self._unit_of.setdefault(entry.phonemes, len(units))
+            if unit == len(units):
+                units.append(entry)
+            else:
+                homophones.setdefault(unit, [units[unit]]).append(entry)
         self.phonemes = tuple(sorted(set(chain.from_iterable(self._unit_of))))
         self._check()
-        self.units = tuple([_merged(each) if each[1:] else each[0] for each in homophones.values()])
+        for unit, entries in homophones.items():
+            units[unit] = _merged(entries)
+        self.units = tuple(units)
         """One entry per pronunciation, with its commonest spelling and its summed frequency."""
 
     def _check(self) -> None:
@@ -269,11 +275,11 @@ class Lexicon(Frozen):
 
 
 def _merged(homophones: list[Entry]) -> Entry:
-    by_spelling = Counter[str]()
+    by_spelling: dict[str, float] = {}
     for entry in homophones:
-        by_spelling[entry.word] += entry.frequency  # type: ignore[assignment]
+        by_spelling[entry.word] = by_spelling.get(entry.word, 0) + entry.frequency
     commonest = max(homophones, key=lambda entry: by_spelling[entry.word])
-    return commonest._replace(frequency=by_spelling.total())
+    return commonest._replace(frequency=sum(by_spelling.values()))
 
 
 def as_list(names: str | Iterable[Any]) -> list[Any]:

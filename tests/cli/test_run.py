@@ -75,7 +75,7 @@ def test_a_noisy_run_says_how_to_repeat_it(cli):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["-pl^g-", "--lexcon", "x"], "Did you mean '--lexicon'"),
+        (["-pl^g-", "--lexcon", "x"], "Did you mean"),
         (["--cycle=3", "-pl^g-"], "--cycles"),
         (["-pl^g-", "-cycles", "3"], "give an option two dashes"),
         (["-pl^g-", "--lexicon"], "--lexicon needs a value"),

@@ -148,3 +148,78 @@ def test_the_c_programs_file(saved):
         sw.read_parameters(saved(PUBLISHED.replace("1 0 0.02", "1 2 0.02"), "params"))
     with pytest.raises(sw.InputError, match="37 numbers, not 36"):
         sw.read_parameters(saved(PUBLISHED[:-5], "params"))
+
+
+def lexicon_of(*lexemes):
+    return f"<lexicon><lexeme>{'</lexeme><lexeme>'.join(lexemes)}</lexeme></lexicon>"
+
+
+def test_a_dash_is_no_label(saved):
+    path = saved(lexicon_of("<phonology>blat</phonology><label>-</label>"), "a.xml")
+    assert sw.read_lexicon(path).entries[0].word == "blat"
+
+
+@pytest.mark.parametrize("preset", [None, "jtrace"])
+def test_a_letter_that_jtrace_lacks_is_not_taken_for_ipa(saved, preset):
+    path = saved(lexicon_of("<phonology>blxkit</phonology>"), "a.jt")
+    with pytest.raises(sw.InputError, match="no features for x"):
+        sw.Trace(path, preset=preset)
+    assert sw.Shortlist(path).run("blxkit").winner().word == "blxkit"
+
+
+def test_older_files_have_lambdas_of_0(saved):
+    assert sw.read_parameters(saved(block("lambda.f=0.0 lambda.w=0"), "a.jt")) == {
+        "preset": "jtrace"
+    }
+    with pytest.raises(sw.InputError, match=r"lambda\.p = 0\.1 \(only 0\)"):
+        sw.read_parameters(saved(block("lambda.p=0.1"), "a.jt"))
+
+
+def test_frequency_settings_saved_under_the_primes_names_are_not_the_primes(saved):
+    settings = "weight_frq_on=true weight_frq_scale=.13 resting_frq_on=false resting_frq_scale=0"
+    path = saved(block(f"{settings} {settings.replace('frq', 'prim')}"), "a.jt")
+    with pytest.warns(files.FileWarning, match="primes' settings are not applied"):
+        k = sw.Trace(**sw.read_parameters(path)).parameters
+    assert (k.frequency_weight, k.prime_weight, k.prime_rest) == (0.13, 0, 0.06)
+
+
+def test_the_preset_scales_the_input_by_the_ceiling():
+    ours = sw.Trace(phonology="table1", ceiling=0.8)
+    scaled = ours.run(0.8 * ours.speech("-ba-").values, 40, 48)
+    theirs = sw.Trace(preset="jtrace", ceiling=0.8).run("-ba-", 40, 48)
+    assert (theirs.phonemes().values == scaled.phonemes().values).all()
+
+
+LOOP = """<over-items-in-a-lexicon><use-a-newly-specified-lexicon>
+<target-parameter>modelInput</target-parameter><arg><lexeme><phonology>1lat</phonology></lexeme>
+<lexeme><phonology>grup</phonology></lexeme></arg></use-a-newly-specified-lexicon>
+</over-items-in-a-lexicon>"""
+SILENCES = "<instruction><action><add-silence-to-input-edges/></action></instruction>"
+STEPS = "<from>d</from><to>t</to><number-of-steps>2</number-of-steps>"
+
+
+def script(saved, loop):
+    align = "<instruction><set-alignment><alignment>3</alignment></set-alignment></instruction>"
+    settings = block("modelInput=-?ul- continuumSpec=pb3")
+    return saved(f"<jt><script>{settings}<iterate>{loop}{align}</iterate></script></jt>", "a.jt")
+
+
+@pytest.mark.parametrize(
+    ("loop", "stimuli"),
+    [
+        ("", ["-?ul-"]),
+        (LOOP, ["[p/b 0.5]lat", "grup"]),
+        (LOOP + SILENCES, ["-[p/b 0.5]lat-", "-grup-"]),
+        (
+            f"<over-phoneme-continuum>{STEPS}</over-phoneme-continuum>",
+            ["-[d/t 0]ul-", "-[d/t 1]ul-"],
+        ),
+    ],
+)
+def test_a_script_gives_the_stimuli_that_it_presents(saved, loop, stimuli):
+    path = script(saved, loop)
+    assert files.read_stimuli(path) == stimuli
+    with pytest.warns(files.FileWarning) as caught:
+        sw.read_parameters(path)
+    assert f"modelInput = {', '.join(stimuli)} (" in str(caught[0].message)
+    assert "align=9" in str(caught[0].message)

@@ -32,3 +32,10 @@ def test_stimuli_keep_their_order_and_their_silences(saved, content):
 def test_a_broken_list(saved, content, message):
     with pytest.raises(sw.InputError, match=message):
         read_stimuli(saved(content))
+
+
+def test_in_a_plain_list_only_the_first_line_can_be_a_header(saved):
+    words = ["ship", "dog", "stimulus", "cat"]
+    assert read_stimuli(saved("\n".join(words))) == words
+    assert read_stimuli(saved("\n".join(["stimulus", *words]))) == words
+    assert read_stimuli(saved("My study\n\nstimulus\nship\ndog")) == ["ship", "dog"]

@@ -9,6 +9,14 @@ from spokenword.stimulus import write
 
 CASES = {
     "IPA, run together": ("tʃeɪn|aɪs kriːm|kɑ:", "tʃ eɪ n|aɪ s k r iː m|k ɑː"),
+    "compounds": ("aɪs kriːm|aɪs|kriːm|kɪ-tən", "aɪ s k r iː m|aɪ s|k r iː m|k ɪ t ə n"),
+    "silence is no part of a word": ("-pl^g-|b a - t|b a # t|-", "p l ^ g|b a t|b a t|-"),
+    "nothing invisible": ("k\u200cæ\u2060t\u202c|d\ufe0fɒ\u00adg", "k æ t|d ɒ g"),
+    "look-alikes": ("ʧεk|ʤәm|bα꞉|haɪ̯", "tʃ ɛ k|dʒ ə m|b ɑː|h aɪ"),
+    "a comma for secondary stress": (",ʌn'duː", "ˈʌ n ˈd uː"),
+    "tone marks": ("ma˥|ma˧˥|ma²¹⁴", "m a˥|m a˧˥|m a²¹⁴"),
+    "own letters": ("blIk|größe", "b l I k|g r ö ß e"),
+    "a stray dot": ("lʌ.g|bʌt.n", "l ʌ g|b ʌ t n"),
     "a dot divides symbols": ("nʌt.ʃɛl", "n ʌ t ʃ ɛ l"),
     "a tie bar joins them": ("t͡saɪt|tʰaːɡ|sˤa", "ts aɪ t|tʰ aː g|sˤ a"),
     "TRACE's letters": ("Sip|^p", "S i p|^ p"),
@@ -36,6 +44,45 @@ def read(saved, cells, **options):
 @pytest.mark.parametrize(("cells", "expected"), CASES.values(), ids=CASES)
 def test_phonemes_and_stress(saved, cells, expected):
     assert read(saved, cells) == expected
+
+
+@pytest.mark.parametrize(("cells", "expected"), CASES.values(), ids=CASES)
+def test_a_list_follows_the_rules_of_a_file(cells, expected):
+    lexicon = sw.Lexicon(cells.split("|"))
+    assert "|".join(write(e.phonemes, e.strong) for e in lexicon) == expected
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *("NA", "N/A", "NULL", "None", "nan", "-", "--", ".", "???", "***", "<U+0283>ip"),
+        *("kæt!", "kæt*", "k_æt", "“kæt”", "kæt…", "kæt2", "kæ(t)", "kæt, kat", "kæt/kat"),
+        *("k æ t !", "k æ + t", "k | æ t", "k æ ː t", "k @ t %", "Kæt", "\u0303a"),
+    ],
+)
+def test_nothing_but_a_letter_or_a_spaced_symbol_becomes_a_phoneme(saved, cell):
+    with pytest.raises(sw.InputError, match="line 3"):
+        sw.read_lexicon(saved(f"word\tipa\ndog\tdɒg\nblick\t{cell}"))
+    with pytest.raises(sw.InputError, match="blick"):
+        sw.Lexicon({"dog": "dɒg", "blick": cell})
+    with pytest.raises(sw.InputError, match="blick"):
+        sw.read_lexicon("british6k").with_words({"blick": cell})
+
+
+@pytest.mark.parametrize(
+    ("lexicon", "cell"),
+    [("british6k", "blIk"), ("british6k", "B L IH1 K"), ("trace", "blɪk"), (["K AE1 T"], "blik")],
+)
+def test_an_added_word_must_be_in_the_lexicons_notation(lexicon, cell):
+    with pytest.raises(sw.InputError, match=r"'blick'.*(not IPA|is IPA|not ARPAbet)"):
+        files.as_lexicon(lexicon).with_words({"blick": cell})
+
+
+def test_an_added_word_takes_the_lexicons_forms_of_its_symbols():
+    british = sw.read_lexicon("british6k")
+    added = british.with_words({"nutshell": "nʌt.ʃɛl", "rare": "/ɹeə/", "fetch": "feʧ"})
+    assert [e.pronunciation for e in added.entries[-3:]] == ["n ʌ t ʃ ɛ l", "r ɛə", "f ɛ tʃ"]
+    assert added.phonemes == british.phonemes
 
 
 def test_a_phonology_guides_the_split_and_goes_with_the_lexicon(saved):

@@ -88,3 +88,13 @@ def test_bad_input_is_named(trace):
         sw.plot.time_course(trace.run("-pl^g-").phonemes())
     with pytest.raises(sw.InputError, match="Did you mean 'step'"):
         sw.plot.lines(pd.DataFrame({"step": [1]}), "steps", "step")
+
+
+def test_a_plot_shows_every_word_of_the_parse(legible):
+    for model, text in (
+        (sw.Shortlist("english"), "the quick brown fox jump over the lazy dog"),
+        (sw.Trace(), "- she shut a box a dark party luck group -"),
+    ):
+        run = model.run(model.lexicon.transcribe(text))
+        lines = [line.get_label() for ax in run.plot().axes for line in ax.lines]
+        assert {pick.word for pick in run.parse()} == set(text.strip("- ").split()) <= set(lines)

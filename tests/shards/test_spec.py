@@ -1,5 +1,6 @@
 import pickle
 
+import pandas as pd
 import pytest
 
 import spokenword as sw
@@ -55,6 +56,22 @@ def test_a_function_may_give_each_row_its_own_columns(spec):
         "0,'-pl^g-,1,",
         "0,'-bl^d-,0.5,True",
     ]
+
+
+@pytest.mark.parametrize("grid", [{"metrical_boost": [0, 1]}, {"preset": [1994, "metrical"]}])
+def test_spelled_stimuli_keep_their_stress_for_any_metrical_point(spec, grid):
+    path = spec(model="shortlist", spelled=True, stimuli=["cigarette ###"], grid=grid)
+    plain, metrical = pd.read_csv(run_here(path)).activation
+    assert metrical > plain + 0.02
+
+
+def test_a_spelled_sweep_measures_spelled_words(spec):
+    table = pd.read_csv(run_here(spec(spelled=True, stimuli=["- but -"], measure=["but"])))
+    assert table.activation.iloc[-1] == pytest.approx(sw.Trace().run("-b^t-").winner().activation)
+    with pytest.raises(
+        sw.InputError, match="both the spelling of but and the pronunciation of boot"
+    ):
+        read_spec(spec(measure=["but"]))
 
 
 def test_words_that_yaml_would_convert_stay_words(spec):

@@ -111,3 +111,26 @@ def test_a_broken_notebook_is_named(small):
     small.write("notebooks/cut.ipynb", '{"cells": [')
     with pytest.raises(sw.InputError, match=r"cut\.ipynb is not a notebook"):
         Plan({})
+
+
+@pytest.mark.parametrize(
+    ("settings", "resets"),
+    [
+        ("{}", False),
+        ("{preset: 1994}", False),
+        ("{preset: recognizer}", True),
+        ("{reset: true}", True),
+    ],
+)
+def test_the_studys_shortlist_is_the_papers_unless_told(tmp_path, monkeypatch, settings, resets):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").write_text(f"shortlist: {settings}")
+    assert sw.Study().shortlist().parameters.reset is resets
+
+
+def test_an_experiments_words_are_read_as_a_lexicons_are(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "config.yaml").touch()
+    assert sw.Study().trace({"lug": "/l^.g/"}).lexicon.unit("lug").pronunciation == "l ^ g"
+    with pytest.raises(sw.InputError, match="'I' is not IPA"):
+        sw.Study().shortlist({"blick": "blIk"})

@@ -47,6 +47,30 @@ def test_a_parse_has_no_word_that_only_a_bias_has_raised(trace, parameters, opti
     ]
 
 
+@pytest.mark.parametrize("frame", ["{}", "- {}", "{} -"])
+def test_a_parse_holds_no_word_from_beyond_the_edges_of_the_speech(trace, frame):
+    heard = trace.recognize([frame.format(word.pronunciation) for word in trace.lexicon.words])
+    wrong = heard[heard.parse != [word.word for word in trace.lexicon.words]]
+    assert set(wrong.parse) <= {"poor", "proper tea", "utterly"}  # the network's own mistakes
+
+
+def test_raw_features_and_slow_speech_parse_as_text_does(trace):
+    for run in (trace.run(trace.speech("pl^g").values), trace.run("pl^g", durations=1.1)):
+        assert [pick.word for pick in run.parse()] == ["plug"]
+
+
+@pytest.mark.parametrize("length", [5, 30, 120])
+def test_a_parse_has_the_whole_utterance(trace, length):
+    found = []
+    for words in trace.lexicon.sample_sequences(240 // length, length, seed=0):
+        run = trace.run(f"- {' '.join(word.pronunciation for word in words)} -")
+        onsets = 12 + 6 * np.cumsum([0, *(len(word.phonemes) for word in words[:-1])])
+        picks = {(pick.word, 6 * (pick.onset // 6)) for pick in run.parse()}
+        found += [(word.word, at) in picks for word, at in zip(words, onsets, strict=True)]
+        assert run.summary()["parse"] == " ".join(pick.word for pick in run.parse())
+    assert np.mean(found) > 0.88
+
+
 def test_a_parse_reads_the_cycle_asked_for(trace):
     run = trace.run("-parti-")
     assert run.parse(36) == trace.run("-parti-", cycles=36).parse() != run.parse()
@@ -82,7 +106,16 @@ def test_alignments(trace):
     assert_allclose(run.activations(["bar", "tea"], 12), words.sel(slice=12))
     assert_allclose(run.activations(["bar", "tea"], "cycle"), words.max("slice"))
     assert_allclose(run.activations("tea")[:, 0], words.sel(word="tea", slice=30))
+    assert_allclose(run.activations(["tea", "luck"])[:, 1], run.activations("luck", 30)[:, 0])
+    assert_allclose(run.activations(align="best").max("cycle"), run.words().max(["cycle", "slice"]))
     assert_allclose(run.activations(align="cycle"), run.words().max("slice"))
+
+
+@pytest.mark.filterwarnings("ignore::spokenword.OscillationWarning")
+def test_a_winner_is_read_where_it_won_even_off_the_inputs_place():
+    run = sw.Trace(preset="chapter").run("-targ^t", 48, 60)
+    assert run.winner().onset != 12
+    assert run.activations("target")[-1, 0] == run.winner().activation
 
 
 def test_frequency_at_the_decision_scales_response_strengths():
@@ -103,7 +136,8 @@ def test_the_default_size_is_as_good_as_a_far_larger_one(trace):
 def test_a_long_utterance_fits(trace):
     run = trace.run("-" + "baks-" * 60)
     assert [pick[:2] for pick in run.parse(120)[:2]] == [("box", 12), ("box", 42)]
-    assert run.parse()[-1][:2] == ("box", 12 + 30 * 59)
+    assert [pick[:2] for pick in run.parse()] == [("box", 12 + 30 * n) for n in range(60)]
+    assert run.leaders()[0].onset > 1500
 
 
 def test_the_silence_word_is_added_unless_told():
@@ -112,6 +146,7 @@ def test_the_silence_word_is_added_unless_told():
     assert sw.Trace(["ba"], silence_word=False).run("-ba-").words().sizes["word"] == 1
 
 
+@pytest.mark.filterwarnings("ignore::spokenword.OscillationWarning")
 @pytest.mark.parametrize("lexicon", [["ba"], {"ship": "ʃɪp"}])
 def test_noise_excites_every_phoneme_alike(lexicon):
     phonemes = sw.Trace(lexicon, word_to_phoneme=0).run("?").phonemes().drop_sel(phoneme="-")

@@ -14,6 +14,7 @@ from spokenword.model import Model
 from spokenword.parameters import Parameters, whole
 from spokenword.phonemes import SILENCE
 from spokenword.stimulus import NOISE
+from spokenword.threads import stop_if_asked
 
 
 @dataclass(frozen=True)
@@ -55,6 +56,7 @@ class Cohort(Model):
         """The state after each segment, and then one for the end of the input."""
         last = State(0, (), [], range(0), None, None)
         for now, segment in enumerate([*segments, SILENCE]):
+            stop_if_asked()
             heard = segment
             if segment == NOISE and last.recognized and not last.complete:
                 heard = last.recognized.phonemes[len(last.heard)]  # only now can the word help

@@ -30,7 +30,7 @@ def build_lexicon(path: Path, columns: Columns, phonology: Phonology | None) -> 
     except Misread as error:
         raise fault(path, lines[error.row], error.cause) from None
     entries = []
-    for row, phonemes, strong in read:
+    for row, (phonemes, strong) in read:
         word, frequency = words[row], frequencies[row]
         if frequency < 0:
             cause = f"The frequency {frequency:g} is negative. Use counts, not logs."

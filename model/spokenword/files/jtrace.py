@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
+from string import printable
 from xml.etree.ElementTree import Element
 
 import numpy as np
 
 from spokenword import limits
+from spokenword.entry import Entry
 from spokenword.files import phonologies
 from spokenword.files.entries import Columns, build_lexicon
 from spokenword.files.markup import line_of, text_of
@@ -20,6 +22,8 @@ from spokenword.transcription.symbols import is_placeholder, reserved_fault
 
 DIMENSIONS = ("power", "vocalic", "diffuse", "acute", "consonantal", "voiced", "burst")
 VALUES = 9
+_LITERAL = "-'"
+"""To jTRACE, these are phonemes like any other character."""
 _LEXEME = {"phons": "phonology", "freq": "frequency"} | {
     tag: tag for tag in ("phonology", "frequency", "label", "prime")
 }
@@ -77,35 +81,31 @@ def lexicon_in(
         return read_numbers(path, lines, [each.get(tag) or absent for each in lexemes], tag)
 
     written = [lexeme.get("phonology", "") for lexeme in lexemes]
-    if not phonology and 2 * sum(" " in text for text in written) <= len(written):
-        # Each character is a phoneme.
-        written = [
-            each if is_placeholder(each, "") else " ".join(split_symbols(each, ()))
-            for each in written
-        ]
+    if phonology:
+        style = Style(phonology.phonemes, literal=_LITERAL)
+    else:
+        style = Style(spaced=True, declared=True, literal=_LITERAL)
+        if 2 * sum(" " in text for text in written) <= len(written):
+            written = list(map(_letter_by_letter, written))
     # jtracer labels every word with a dash, and jTRACE leaves out a frequency of 0.
-    labels = [lexeme.get("label", "") for lexeme in lexemes]
-    labels = ["" if label == SILENCE else label for label in labels]
+    labels = ["" if each.get("label") == SILENCE else each.get("label", "") for each in lexemes]
     counted = any("frequency" in lexeme for lexeme in lexemes)
-    style = (
-        Style(phonology.phonemes, verbatim=True)
-        if phonology
-        else Style(spaced=True, declared=True, verbatim=True)
-    )
     columns = Columns(lines, labels, written, numbers("frequency", "0" if counted else "1"), style)
     lexicon = build_lexicon(path, columns, phonology)
-    strays = set(lexicon.phonemes) - {*TRACE_LETTERS, SILENCE}
-    if (
-        not phonology
-        and strays
-        and all(len(each) == 1 and each.isascii() for each in lexicon.phonemes)
-    ):
+    letters = set(lexicon.phonemes) - {SILENCE}
+    if not phonology and letters - TRACE_LETTERS.keys() and letters <= set(printable):
         # These letters are jTRACE's, however like IPA they look, so TRACE must not guess at one.
         lexicon = Lexicon(lexicon, lexicon.name, phonologies.read_phonology("authors"))
     primes = zip(lexicon, numbers("prime", "0"), strict=False)
-    return lexicon, {
-        entry._replace(word="".join(entry.phonemes)).name: prime for entry, prime in primes if prime
-    }
+    return lexicon, {_spoken_name(entry): prime for entry, prime in primes if prime}
+
+
+def _letter_by_letter(text: str) -> str:
+    return text if is_placeholder(text, "") else " ".join(split_symbols(text, ()))
+
+
+def _spoken_name(entry: Entry) -> str:
+    return entry._replace(word="".join(entry.phonemes)).name
 
 
 def name_primes(path: Path, primes: Mapping[str, float]) -> None:

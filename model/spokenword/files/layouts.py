@@ -18,16 +18,14 @@ def as_aligner_dictionary(table: Table) -> bool:
     """The Montreal Forced Aligner and Kaldi put one or four probabilities before some phonemes."""
     if table.delimiter not in (" ", "\t"):
         return False
-    lines = ("\t".join(filter(None, row)) for row in table.rows)
-    found = []
-    for line in lines:
-        if not (match := _ALIGNER_LINE.fullmatch(line)):
-            return False
-        found.append(match)
-    if not any(match[2] and " " in match[3] for match in found):
+    lines = ["\t".join(filter(None, row)) for row in table.rows]
+    weighted = (_ALIGNER_LINE.fullmatch(line) for line in lines if "." in line)
+    if not any(match and match[2] and " " in match[3] for match in weighted):
         return False
-    table.header, table.rows = ["word", "pronunciation"], [[each[1], each[3]] for each in found]
-    return True
+    rows = [[match[1], match[3]] for match in map(_ALIGNER_LINE.fullmatch, lines) if match]
+    if len(rows) == len(lines):
+        table.header, table.rows = ["word", "pronunciation"], rows
+    return len(rows) == len(lines)
 
 
 def divide_lines(table: Table, own: Phonemes, numbered: bool) -> None:

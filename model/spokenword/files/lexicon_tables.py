@@ -11,7 +11,7 @@ from spokenword.files.entries import Columns
 from spokenword.files.numbers import is_number, read_numbers
 from spokenword.files.tables import Table, plain_name
 from spokenword.files.text import check_words, fault, warn
-from spokenword.phonemes import TRACE_LETTERS
+from spokenword.phonemes import SILENCE, TRACE_LETTERS
 from spokenword.transcription.reading import Style
 from spokenword.transcription.stress import Phonemes
 from spokenword.transcription.symbols import MISSING
@@ -69,9 +69,9 @@ def read_columns(
         cause = f"{written[0]!r} looks like a heading. Choose the columns by name, or add a header."
         raise fault(path, table.lines[0], cause)
     if table.header and "(spaced)" in table.header[pronunciation] and style.spaced is not False:
-        style = style._replace(spaced=True, declared=True, verbatim=True)
+        style = style._replace(spaced=True, declared=True, literal=SILENCE)
     elif _is_as_written(table, written):
-        style = style._replace(declared=True)
+        style = style._replace(declared=True, literal=SILENCE)
     words = [""] * len(written) if word is None else table.column(word)
     counts = [""] * len(written) if frequency is None else table.column(frequency, "#N/A")
     frequencies = _frequencies(table, counts, decimal, missing_frequency)
@@ -84,7 +84,8 @@ def _is_as_written(table: Table, pronunciations: list[str]) -> bool:
         return False
     with table.path.open("rb") as file:
         is_ours = file.read(64).startswith(_WRITTEN_HEADERS)
-    return is_ours and 2 * sum(" " in each for each in pronunciations) > len(pronunciations)
+    solid = [each for each in pronunciations if " " not in each]  # words of one phoneme
+    return is_ours and len(solid) < len(pronunciations) and all(len(each) < 6 for each in solid)
 
 
 def _frequencies(

@@ -21,6 +21,7 @@ from spokenword.lanes import (
     gather,
     is_raised,
     item,
+    lane_max,
     load,
     maximum,
     minimum,
@@ -70,7 +71,6 @@ class Network(NamedTuple):
     """How the candidates' inhibition changes from one of those segments to the next."""
     before: NDArray
     """The total inhibition in the segments before each of them."""
-    lanes: NDArray
 
 
 @step
@@ -127,11 +127,7 @@ def _advance(
             store(state, (slot, ACTIVATION, place), now)
             _send(network, slot, place, onset, now)
         slot = slot + 1 if slot + 1 < len(counts) else 0
-    store(network.lanes, 0, bends)
-    largest = 0.0
-    for lane in range(WIDTH):
-        largest = max(largest, item(network.lanes, lane))
-    return largest**0.5
+    return lane_max(bends) ** 0.5
 
 
 @step

@@ -155,7 +155,6 @@ def _listen(
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
-        np.zeros(WIDTH),
     )
     scratch = Scratch(np.zeros(words, np.int32), np.empty((words, 3), np.int64), np.zeros(places))
     # Each open onset has its paths through the trie, before and after the segment.

@@ -91,7 +91,7 @@ class ShortlistRun(CompetitionRun):
         return _simulate([so_far], max(keep, self._kept))[0][0]
 
     def _pick(self, row: tuple) -> Pick:
-        unit, onset, _, _, segment, is_marker, *_, activation = row
+        unit, onset, _, _, segment, is_marker, _, _, activation = row
         entry = self.lexicon.units[unit]
         if is_marker:
             heard = entry.phonemes[: segment - onset + 1]

@@ -14,6 +14,8 @@ from spokenword.shortlist.parameters import ShortlistParameters
 from spokenword.trace.parameters import TraceParameters
 
 MODELS: dict[str, type[Parameters]] = {"trace": TraceParameters, "shortlist": ShortlistParameters}
+PUBLISHED: dict[str, dict[str, str]] = {"trace": {}, "shortlist": {"preset": "1994"}}
+"""What makes each model that of its paper's figures, which the study runs unless told otherwise."""
 _WORDS = {"true": True, "false": False, "null": None, "none": None, ".inf": float("inf")}
 
 
@@ -56,7 +58,7 @@ def _lexicon(key: str, value: Any, root: Path) -> str:
 
 
 def _model(key: str, value: Any, root: Path) -> dict[str, Any]:
-    given = from_text(_mapping(key, value))
+    given = PUBLISHED[key] | from_text(_mapping(key, value))
     if isinstance(given.get("preset"), int):
         given["preset"] = str(given["preset"])
     options = {"preset": None, "phonology": None} if key == "trace" else {"preset": None}

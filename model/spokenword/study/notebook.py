@@ -78,8 +78,7 @@ class Study:
 
     def shortlist(self, words: Mapping[str, str] | None = None, **changes: Any) -> Shortlist:
         """Shortlist as in the paper's figures, with no reset, configured in the same way."""
-        preset = {"preset": self.settings["shortlist"].get("preset") or "1994"}
-        return self._build(sw.Shortlist, words or {}, preset | changes)
+        return self._build(sw.Shortlist, words or {}, changes)
 
     def show(self, figure: Figure, data: Any, name: str, caption: str, alt: str) -> None:
         """Show a figure, and save it with the data (a frame or labelled array) that it plots."""

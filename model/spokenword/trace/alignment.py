@@ -1,8 +1,11 @@
 """Where to read each word, of all the positions at which it has a unit.
 
 A word that was not said is highest far from the speech, where nothing inhibits it. Read there, an
-unrelated word would stand above a rhyme. So by default the input decides, and not the activations.
+unrelated word would stand above a rhyme. So by default the input decides, unless the network
+clearly hears a word somewhere else.
 """
+
+from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,6 +13,20 @@ from numpy.typing import NDArray
 from spokenword.phonemes import SILENCE
 from spokenword.phonology import Phonology
 from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech
+
+Alignment = int | Literal["input", "best", "cycle"]
+CLEAR_LEAD = 0.1
+"""How much higher a word must peak elsewhere to be read there. Chance matches stay below it."""
+
+
+def aligned(history: NDArray, align: Alignment, places: NDArray) -> NDArray:
+    """(cycle, word) from (cycle, word, position), preferring each word's `places`."""
+    if align == "cycle":
+        return history.max(2)
+    if not isinstance(align, str):
+        return history[:, :, int(align) // 3]
+    peaks = history.max(0) + CLEAR_LEAD * places
+    return history[:, np.arange(history.shape[1]), peaks.argmax(1)]
 
 
 def places_in_input(

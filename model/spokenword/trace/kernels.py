@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from spokenword import oscillation
 from spokenword.compiler import Kernel, step
-from spokenword.lanes import WIDTH, is_raised, item
+from spokenword.lanes import WIDTH, is_raised, item, lane_sum, load, splat
 from spokenword.parsing import CANDIDATE
 from spokenword.trace import noise
 from spokenword.trace.feature_layer import (
@@ -20,7 +20,7 @@ from spokenword.trace.feature_layer import (
     take_feedback,
     update_features,
 )
-from spokenword.trace.grid import MARGIN, new_grid, share_inhibition, sum_slots
+from spokenword.trace.grid import MARGIN, Grid, new_grid, share_inhibition, sum_slots
 from spokenword.trace.leaders import LAST_READING, read_words
 from spokenword.trace.network import Constants, FeatureLinks, Words
 from spokenword.trace.phoneme_layer import new_phonemes, update_phonemes
@@ -36,11 +36,12 @@ def _key(seed: int, cycle: int, layer: int) -> np.uint64:
 
 
 @step
-def _total(slot_load: NDArray) -> float:
-    total = 0.0
-    for slot in range(slot_load.size):
-        total += item(slot_load, slot)
-    return total
+def _total_inhibition(word_load: NDArray, phoneme_load: NDArray, grid: Grid, k: Constants) -> float:
+    total = splat(0.0)
+    for at in range(MARGIN, MARGIN + grid.positions, WIDTH):
+        total += load(word_load, at) * k.word_inhibition
+        total += load(phoneme_load, at) * k.phoneme_inhibition
+    return lane_sum(total)
 
 
 @Kernel
@@ -95,8 +96,7 @@ def simulate(
             load_history[now, position] = item(layer.rivalry.slot_load, at)
             for phoneme in range(phoneme_count):
                 phoneme_history[now, phoneme, position] = item(phonemes.activation, (phoneme, at))
-        inhibition = k.word_inhibition * _total(layer.rivalry.slot_load)
-        inhibition += k.phoneme_inhibition * _total(phonemes.rivalry.slot_load)
+        inhibition = _total_inhibition(layer.rivalry.slot_load, phonemes.rivalry.slot_load, grid, k)
         watch = oscillation.observe(watch, inhibition / substeps, _VISIBLE_SWING)
         if now % substeps < substeps - 1:
             continue

@@ -13,7 +13,7 @@ from spokenword.parsing import with_room
 from spokenword.trace.network import OFFSET, REST, Constants, Words
 from spokenword.trace.word_layer import WordLayer
 
-LAST_READING = 60
+LAST_READING = 90
 """Cycles from the peak of a unit's last phoneme. A multiple of 3, the slices in a position."""
 
 

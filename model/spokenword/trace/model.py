@@ -58,7 +58,7 @@ class Trace(Model):
         silence_word = check_switch("silence_word", silence_word)
         self.lexicon = lexicon.with_silence if silence_word else lexicon
         self.phonology = self._choose_phonology(phonology, preset)
-        defaults = sized_defaults(len(lexicon.words))
+        defaults = sized_defaults(len(lexicon.words), preset)
         unset = {name: value for name, value in defaults.items() if getattr(given, name) is None}
         self.parameters = given = given.replace(**unset)
 

@@ -24,17 +24,19 @@ SMALL_LEXICON = 1000
 WIDEST_SPREAD = 24
 
 
-def sized_defaults(words: int) -> dict[str, Any]:
+def sized_defaults(words: int, preset: str | None) -> dict[str, Any]:
     """The defaults that are the published ones only for a small lexicon.
 
     Feedback to a phoneme sums over the words that hold it, and would make the network oscillate.
     Inhibition lets a stem that wins early shut out its longer relatives, of which a whole language
-    has many. And while thousands of words are slightly active, one step a cycle overshoots.
+    has many; the more so with frequency, which favours stems. And while thousands of words are
+    slightly active, one step a cycle overshoots.
     """
     share = min(1.0, SMALL_LEXICON / max(words, 1))
     return {
         "word_to_phoneme": PUBLISHED["word_to_phoneme"] * share,
-        "word_inhibition": PUBLISHED["word_inhibition"] * share**0.25,
+        "word_inhibition": PUBLISHED["word_inhibition"]
+        * share ** (0.5 if preset == "frequency" else 0.25),
         "substeps": 1 if words <= SMALL_LEXICON else None,
     }
 
@@ -110,7 +112,7 @@ class TraceParameters(Parameters):
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
         "jtrace": PUBLISHED,
         # At the published 0.13, frequent words shut out a fifth of a whole language.
-        "frequency": {"frequency_weight": 0.03, "word_inhibition": 0.007},
+        "frequency": {"frequency_weight": 0.03},
         "chapter": {
             "feature_rest": 0.0,
             "phoneme_rest": 0.0,

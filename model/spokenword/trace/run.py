@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,7 +18,7 @@ from spokenword.parsing import Pick
 from spokenword.phonemes import SILENCE
 from spokenword.phonology import Phonology
 from spokenword.trace import kernels, network, noise
-from spokenword.trace.alignment import places_in_input
+from spokenword.trace.alignment import Alignment, aligned, places_in_input
 from spokenword.trace.parameters import TraceParameters
 from spokenword.trace.speech import Speech
 
@@ -26,7 +26,6 @@ if TYPE_CHECKING:
     import xarray as xr
     from matplotlib.figure import Figure
 
-Alignment = int | Literal["input", "best", "cycle"]
 Names = str | Iterable[str] | None
 _READ_AHEAD = 16
 _BATCH_VALUES = 1_000_000
@@ -212,18 +211,12 @@ class TraceRun(CompetitionRun):
             codes = self._wiring.codes[units]
             places = places_in_input(self.speech, self.phonology, codes, positions)
         else:
-            allowed = isinstance(align, str) or self._centres == align
-            places = np.broadcast_to(allowed, (len(units), positions))
-        courses, size = (
-            np.empty((self.cycles, len(units))),
-            1 + _BATCH_VALUES // self.cycles // positions,
-        )
+            places = np.ones((len(units), positions), bool)
+        courses = np.empty((self.cycles, len(units)))
+        size = 1 + _BATCH_VALUES // (self.cycles * positions)
         for at in range(0, len(units), size):
             some = slice(at, at + size)
-            history = self._replay(units[some])
-            courses[:, some] = (
-                history.max(2) if align == "cycle" else _highest(history, places[some])
-            )
+            courses[:, some] = aligned(self._replay(units[some]), align, places[some])
         return self._array(courses, word=names)
 
     def choices(
@@ -261,10 +254,3 @@ class TraceRun(CompetitionRun):
         from spokenword import plot
 
         return plot.play_trace(self, **options)
-
-
-def _highest(history: NDArray, places: NDArray) -> NDArray:
-    """Each word's course at the one of its places where it peaks."""
-    if (places.sum(1) > 1).any():
-        places = np.where(places, history.max(0), -np.inf)
-    return history[:, np.arange(history.shape[1]), places.argmax(1)]

@@ -85,22 +85,23 @@ def synthesize(
                 f"{text!r} has {len(segments)} segments, silence included, but there are "
                 f"{len(durations)} durations. Give one for each, or one number for all."
             )
-        timing, peaks = _timing(tuple(durations))
+        each = tuple(durations)
     else:
-        timing, peaks = _timing((check_number("durations", durations, 0.1, 10),) * len(segments))
+        each = (check_number("durations", durations, 0.1, 10),) * len(segments)
+    timing, peaks, slices = _timing(each, max(spread.tolist()))
     patterns = np.array([phonology.pattern(segment) for segment in segments])
-    slices = int((timing[0] + timing[1] * spread.max()).max()) + 1
     values = np.zeros((slices, *patterns.shape[1:]))
     _overlay(patterns, timing, spread, values)
     return Speech(values, text, segments, peaks)
 
 
 @lru_cache(maxsize=256)
-def _timing(durations: tuple[float, ...]) -> tuple[NDArray, tuple[float, ...]]:
+def _timing(durations: tuple[float, ...], spread: float) -> tuple[NDArray, tuple[float, ...], int]:
+    """The peaks above the lengths; the peaks again; and the slices that the speech fills."""
     lengths = np.array([check_number("A duration", each, 0.1, 10) for each in durations])
     peaks = (SLICES_PER_SEGMENT * (lengths.cumsum() + (lengths[0] - lengths) / 2)).round(9)
     limits.check_count("slices in the utterance (6 a segment)", int(peaks[-1]), limits.SLICES)
-    return np.array([peaks, lengths]), tuple(peaks.tolist())
+    return np.array([peaks, lengths]), tuple(peaks.tolist()), int(max(peaks + lengths * spread)) + 1
 
 
 @lru_cache(maxsize=256)

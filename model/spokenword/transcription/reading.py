@@ -7,7 +7,15 @@ from typing import NamedTuple
 
 from spokenword import limits
 from spokenword.errors import InputError
-from spokenword.phonemes import IPA, SILENCE, VARIANTS, normalize, split_symbols, tied_symbols
+from spokenword.phonemes import (
+    IPA,
+    SILENCE,
+    VARIANTS,
+    alphabet_of,
+    normalize,
+    split_symbols,
+    tied_symbols,
+)
 from spokenword.transcription import notations, symbols
 from spokenword.transcription.stress import (
     BREAK,
@@ -24,6 +32,9 @@ _MARKS = {**dict.fromkeys("ˈˌ'’‘′´ʹ", STRONG), **dict.fromkeys(".·[]�
 _ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]"
 _SEVERAL = re.compile(rf"(?:{_ENCLOSED})(?: *(?:[,;~]|or) *(?:{_ENCLOSED}))+")
 _INNER_SILENCE = re.compile(r"(?<=[^\n])-|-(?=[^\n])|(?<!\S)#(?= )|(?<= )#(?!\S)")
+_WHOLE_INVENTORY = 30
+"""With this many phonemes, all English, a lexicon lacks /e/ only because it writes it as /ɛ/."""
+_NO_LETTER = re.compile(r"[\dː]|[^\w^@]")
 _GLIDES = set("jwɥrɹ")
 
 
@@ -39,14 +50,8 @@ class Style(NamedTuple):
     notation: str | None = None
     declared: bool = False
     """Whether the format makes a phoneme of any symbol, and not only of a letter."""
-    verbatim: bool = False
-    """Whether it does so even of an apostrophe, and of silence inside a word."""
-
-
-class Pronunciation(NamedTuple):
-    row: int
-    phonemes: Phonemes
-    strong: Offsets
+    literal: str = ""
+    """Marks that it makes phonemes too, such as the dash for silence."""
 
 
 class Misread(InputError):
@@ -57,21 +62,26 @@ class Misread(InputError):
 
 def read_pronunciations(
     cells: Sequence[str], words: Sequence[str], style: Style
-) -> list[Pronunciation]:
-    """One for each cell, or several for a cell such as `/a/, /b/`. Raises `Misread` at a fault."""
-    if not cells:
-        return []
-    rows, written = zip(*_alternatives(cells, words, style), strict=True)
+) -> Iterator[tuple[int, tuple[Phonemes, Offsets]]]:
+    """Rows, with their phonemes and strong syllables. A cell such as `/a/, /b/` gives several.
+
+    Raises `Misread` at a fault.
+    """
+    rows, written = list[int](), list[str]()
+    for row, (cell, word) in enumerate(zip(cells, words, strict=True)):
+        for each in _alternatives(row, cell, word, style):
+            rows.append(row)
+            written.append(each)
     try:
         text, spaced = _divide(_mark(written, style), style)
-        read = _in_familiar_symbols(split_marked(text.split("\n")), style)
+        read = _in_familiar_symbols(split_marked(text.split("\n"), not style.declared), style)
         _check(read, written, spaced, style)
     except Misread as error:
         raise Misread(rows[error.row], error.cause) from None
     for row, (phonemes, _) in zip(rows, read, strict=True):
         if not phonemes:
             raise _missing(row, words[row])
-    return [Pronunciation(row, *each) for row, each in zip(rows, read, strict=True)]
+    return zip(rows, read, strict=True)
 
 
 def _missing(row: int, word: str, cell: str = "") -> Misread:
@@ -79,22 +89,22 @@ def _missing(row: int, word: str, cell: str = "") -> Misread:
     return Misread(row, f"{repr(word[:60]) if word else 'This'} has no pronunciation{why}.")
 
 
-def _alternatives(
-    cells: Sequence[str], words: Sequence[str], style: Style
-) -> Iterator[tuple[int, str]]:
-    for row, (cell, word) in enumerate(zip(cells, words, strict=True)):
-        if len(cell) > _LONGEST_CELL:
-            raise Misread(row, _TOO_LONG)
-        if "\n" in cell or "\t" in cell:
-            raise Misread(row, f"The pronunciation {cell[:60]!r} holds a line break or a tab.")
-        if len(cell) < 5 and symbols.is_placeholder(cell, "" if style.declared else word):
-            raise _missing(row, word, cell)
-        if cell[:1] in "/[" and _SEVERAL.fullmatch(cell):
-            yield from ((row, each[1:-1]) for each in re.findall(_ENCLOSED, cell))
-        elif cell[:1] + cell[-1:] in ("//", "[]", "()" * (not style.notation)):
-            yield row, cell[1:-1]
-        else:
-            yield row, SILENCE if cell == "#" and not style.notation else cell
+def _alternatives(row: int, cell: str, word: str, style: Style) -> Sequence[str]:
+    """The pronunciations in a cell, without their slashes or brackets."""
+    if len(cell) > _LONGEST_CELL:
+        raise Misread(row, _TOO_LONG)
+    if "\n" in cell or "\t" in cell:
+        raise Misread(row, f"The pronunciation {cell[:60]!r} holds a line break or a tab.")
+    if len(cell) < 5 and symbols.is_placeholder(cell, "" if style.declared else word):
+        raise _missing(row, word, cell)
+    is_enclosed = cell[:1] in "/[("
+    if is_enclosed and _SEVERAL.fullmatch(cell):
+        return [each[1:-1] for each in re.findall(_ENCLOSED, cell)]
+    if ", " in cell and not style.own:
+        raise Misread(row, f"In {cell[:80]!r}: Give each pronunciation a row of its own.")
+    if is_enclosed and cell[:1] + cell[-1:] in ("//", "[]", "()" * (not style.notation)):
+        return (cell[1:-1],)
+    return (SILENCE if cell == "#" and not style.notation else cell,)
 
 
 def _mark(cells: Sequence[str], style: Style) -> str:
@@ -106,9 +116,10 @@ def _mark(cells: Sequence[str], style: Style) -> str:
             row, stray = next((row, each) for row, each in enumerate(found) if each)
             raise Misread(row, f"In {cells[row][:80]!r}: {stray[0]!r} is not {style.notation}.")
         text = notations.to_ipa(text, style.notation)
-    if not style.verbatim and not any(SILENCE in each != SILENCE for each in style.own):
+    is_a_symbol = SILENCE in style.literal or any(SILENCE in each != SILENCE for each in style.own)
+    if (SILENCE in text or "#" in text) and not is_a_symbol:
         text = _INNER_SILENCE.sub(BREAK, text)
-    symbols_in_use = "".join(style.own) + "'" * style.verbatim
+    symbols_in_use = "".join(style.own) + style.literal
     for mark, meaning in _MARKS.items():
         if mark in text and mark not in symbols_in_use:
             # An apostrophe that ends a spaced symbol, as in k', is part of it.
@@ -119,7 +130,8 @@ def _mark(cells: Sequence[str], style: Style) -> str:
 
 def _divide(text: str, style: Style) -> tuple[str, bool]:
     """The text with spaces between all its symbols, and whether it had those already."""
-    known = tuple(map(normalize, style.own or (*IPA, *style.beside, *tied_symbols(text))))
+    others = () if style.own else (*IPA, *map(normalize, tied_symbols(text)))
+    known = (*_familiar_forms(style), *others)
     text = normalize(text)
     tokens = set(_tokens(text))
     spaced = True if style.notation == "disc" else style.spaced
@@ -139,13 +151,14 @@ def _tokens(text: str) -> list[str]:
 
 
 def _dots_divide_phonemes(text: str) -> bool:
-    """They may divide syllables, but a syllable has a vowel."""
+    """They may divide syllables, but a syllable has a vowel, and most have a consonant too."""
     if BREAK not in text or " " in text:
         return False
     pieces = _tokens(text)
-    consonants = sum(len(piece) < 3 and all(map(is_consonant, piece)) for piece in pieces)
-    undivided = (line for line in text.split("\n") if BREAK not in line)
-    return 3 * consonants > len(pieces) and all(len(line) < 4 for line in undivided)
+    kinds = {piece: set(map(is_consonant, _NO_LETTER.sub("", piece))) for piece in set(pieces)}
+    consonants = sum(kinds[piece] == {True} for piece in pieces)
+    syllables = sum(len(kinds[piece]) == 2 for piece in pieces)
+    return 3 * consonants > len(pieces) > 10 * syllables
 
 
 def _is_spaced(text: str, tokens: set[str], split: Callable[[str], list[str]]) -> bool:
@@ -180,14 +193,20 @@ def _is_a_word(parts: list[str]) -> bool:
     return len(parts) > 3 or (len(kinds) == 2 and bool(symbols.IPA_LETTER.search("".join(parts))))
 
 
+def _familiar_forms(style: Style) -> dict[str, str]:
+    """The phonology's or the lexicon's own form of each symbol, by any of its forms."""
+    familiar, forms = style.own or style.beside, {}
+    if not style.own and len(familiar) >= _WHOLE_INVENTORY and alphabet_of(familiar):
+        own = {VARIANTS.get(symbol, symbol): symbol for symbol in familiar}
+        usual = {broad: broad for broad in VARIANTS.values()} | VARIANTS
+        forms = {form: own[broad] for form, broad in usual.items() if broad in own}
+    return forms | {normalize(symbol): symbol for symbol in familiar}
+
+
 def _in_familiar_symbols(
     read: list[tuple[Phonemes, Offsets]], style: Style
 ) -> list[tuple[Phonemes, Offsets]]:
-    """Where the phonology or the lexicon has one form of a symbol, that form is used."""
-    familiar = set(style.own or style.beside)
-    twins = {broad: narrow for narrow, broad in VARIANTS.items()} | VARIANTS
-    forms = {form: twin for form, twin in twins.items() if twin in familiar and not style.own}
-    forms |= {normalize(symbol): symbol for symbol in familiar}
+    forms = _familiar_forms(style)
     if all(form == symbol for form, symbol in forms.items()):
         return read
     return [(tuple([forms.get(each, each) for each in word]), strong) for word, strong in read]

@@ -13,7 +13,7 @@ STRONG, BREAK = "\x01", "\x02"
 Phonemes = tuple[str, ...]
 Offsets = tuple[int, ...]
 
-_VOWEL_LETTERS = "aeiouyAEIOU^@{æøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
+_VOWEL_LETTERS = "aeiouyAEIOU^@æøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻ"
 _NEVER_ONSETS = ("ŋ", "NG")
 _SLIPS = 0.02
 _WORDS_PER_ONSET = 5000
@@ -39,8 +39,11 @@ def cut(text: str, mark: str) -> tuple[Phonemes, Offsets]:
     return tuple(symbols), tuple(offsets)
 
 
-def split_marked(texts: Sequence[str]) -> list[tuple[Phonemes, Offsets]]:
-    """The phonemes of each spaced transcription, and the starts of its strong syllables."""
+def split_marked(texts: Sequence[str], may_mix: bool) -> list[tuple[Phonemes, Offsets]]:
+    """The phonemes of each spaced transcription, and the starts of its strong syllables.
+
+    may_mix: whether some marks may be on vowels and others on syllables, as people type them.
+    """
     words = [cut(text.replace(BREAK, " "), STRONG) for text in texts]
     marked = Counter(phonemes[at] for phonemes, strong in words for at in strong)
     on_consonants = sum(count for symbol, count in marked.items() if is_consonant(symbol))
@@ -50,7 +53,7 @@ def split_marked(texts: Sequence[str]) -> list[tuple[Phonemes, Offsets]]:
         for phonemes, strong in words
         if strong and not is_consonant(phonemes[strong[0]])
     )
-    if on_consonants >= _SLIPS * marked.total() >= after_onset:
+    if on_consonants >= _SLIPS * marked.total() >= after_onset * may_mix:
         return words
 
     initial = Counter(tuple(takewhile(is_consonant, phonemes)) for phonemes, _ in words)

@@ -14,7 +14,7 @@ from spokenword.errors import InputError
 from spokenword.files import SHIPPED_LEXICONS, read_lexicon
 from spokenword.study import jobs
 from spokenword.study.claims import REPLICATED
-from spokenword.study.config import MODELS
+from spokenword.study.config import MODELS, PUBLISHED
 from spokenword.study.exhibits import data_address
 from spokenword.study.report.prose import Prose
 from spokenword.study.report.sections import Section, anchor_of, read_section, without_paths
@@ -60,7 +60,8 @@ def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
     source = config[f"{name}_lexicon"]
     build, lexicon = getattr(spokenword, name.capitalize()), read_lexicon(source)
     sounds = {key: value for key, value in config[name].items() if key == "phonology"}
-    parameters, usual = (build(lexicon, **k).parameters.to_dict() for k in (config[name], sounds))
+    settings = (config[name], sounds | PUBLISHED[name])
+    parameters, usual = (build(lexicon, **each).parameters.to_dict() for each in settings)
     return {
         "lexicon": source if source in SHIPPED_LEXICONS else Path(source).name,
         "words": len(lexicon.words),
@@ -69,6 +70,7 @@ def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
         "changes": {
             key: Path(value).name if key == "phonology" and value else value
             for key, value in config[name].items()
+            if (key, value) not in PUBLISHED[name].items()
         },
     }
 
