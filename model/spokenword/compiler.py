@@ -52,17 +52,17 @@ class BriefKernel:
     _lets_threads_run = False
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self._name, self._is_compiled = function, function.__qualname__, False
+        self._function, self._is_compiled = function, False
 
     @cached_property
     def dispatcher(self) -> Any:
         # Numba checks only the function's own file for edits, and would go on running an old copy
         # of anything called from there. It names its cache after the function, so this renews it.
         folder = Path(inspect.getfile(self._function)).parent
-        self._function.__qualname__ = f"{self._name}_{sources.source_digest(folder)}"
         options: Any = {"no_cfunc_wrapper": True, "error_model": "numpy"}
         dispatcher = numba.njit(nogil=self._lets_threads_run, **options)(self._function)
         if not sources.is_edited(folder):  # or the digest might not be of the code in memory
+            self._function.__qualname__ += f"_{sources.source_digest(folder)}"
             try:
                 dispatcher.enable_caching()
             except RuntimeError:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
-from spokenword.errors import InputError
+from spokenword.errors import InputError, Misread
 from spokenword.phonemes import SILENCE
-from spokenword.transcription.reading import Misread, Style, read_pronunciations
+from spokenword.transcription.reading import Style, read_pronunciations
 
 
 class Entry(NamedTuple):

@@ -10,6 +10,14 @@ class InputError(ValueError):
     """A stimulus, word, parameter or file that cannot be used. The message says what would do."""
 
 
+class Misread(InputError):
+    """A fault in one row of a list. Whoever knows its line or its word says so."""
+
+    def __init__(self, row: int, cause: str) -> None:
+        super().__init__(row, cause)
+        self.row, self.cause = row, cause
+
+
 def unknown(kind: str, name: object, valid: Iterable[str], where: str = "") -> InputError:
     """The error for a name that is not among the valid ones, with the likeliest of them."""
     valid = list(valid)

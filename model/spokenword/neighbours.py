@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from spokenword.errors import InputError
 from spokenword.lexicon import Lexicon, as_list
 from spokenword.model import Model, spawn_seeds
+from spokenword.readout import comparable
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -94,7 +95,8 @@ def competitor_courses(model: Model, targets: Iterable[str], **options: Any) -> 
         run: Any = model.trial(stimuli, place, seeds[place], options)[0]
         names = [lexicon.units[each].name for each in np.concatenate(list(members.values()))]
         heard = run.activations(names)
-        parts = np.split(heard.to_numpy(), np.cumsum([len(each) for each in members.values()]), 1)
+        values = comparable(heard)
+        parts = np.split(values, np.cumsum([len(each) for each in members.values()]), 1)
         for kind, part in zip(members, parts, strict=False):
             courses.setdefault(kind, []).extend([part.mean(1)] if part.size else [])
         if longest is None or len(heard) > len(longest):

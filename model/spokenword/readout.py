@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from spokenword.errors import InputError, unknown
 from spokenword.parameters import check_number, check_whole
@@ -34,13 +34,17 @@ def _check_labelled(array: object) -> None:
         )
 
 
+def comparable(activations: xr.DataArray) -> NDArray:
+    """Where attrs["absent"] is the level shown for a word with no unit, no word counts as lower."""
+    return np.maximum(activations.to_numpy(), activations.attrs.get("absent", -np.inf))
+
+
 def luce(
     activations: xr.DataArray, k: float = 10, over: str | None = None, bias: ArrayLike = 1.0
 ) -> xr.DataArray:
     """Choice probabilities in proportion to bias × exp(k × activation). Greater k is sharper.
 
-    The alternatives are the words or the phonemes in the array, or its dimension `over`. Where
-    attrs["absent"] is the level shown for a word with no unit, no other word counts as lower.
+    The alternatives are the words or the phonemes in the array, or its dimension `over`.
     """
     _check_labelled(activations)
     k = check_number("k", k, 0, 1000)
@@ -48,8 +52,7 @@ def luce(
     over = over or ("word" if "word" in dimensions else "phoneme")
     if over not in dimensions:
         raise unknown("dimension of alternatives", over, dimensions)
-    values = np.moveaxis(activations.to_numpy(), dimensions.index(over), -1)
-    values = np.maximum(values, activations.attrs.get("absent", -np.inf))
+    values = np.moveaxis(comparable(activations), dimensions.index(over), -1)
     if not values.shape[-1] or not np.any(bias):
         raise InputError("The Luce rule needs at least one alternative with a bias above 0.")
     strengths = np.exp(k * (values - values.max(-1, keepdims=True))) * bias

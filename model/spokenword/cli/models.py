@@ -101,15 +101,7 @@ def transcribe(
     model: Model, texts: list[str], grid: Mapping[str, list[Any]] | None = None
 ) -> list[str]:
     """Stimuli for spelled words, with stress if the model attends to it anywhere in the grid."""
-    known = model.parameters.to_dict()
-    points = [
-        {n: each}
-        for n, values in (grid or {}).items()
-        for each in values
-        if n in (*known, "preset")
-    ]
-    stress = hasattr(model.parameters, "is_metrical") and any(
-        each.is_metrical  # type: ignore[attr-defined]
-        for each in [model.parameters, *(model.parameters.create(**point) for point in points)]
-    )
+    axes = (grid or {}).items()
+    is_varied = any(name.startswith("metrical") or "metrical" in values for name, values in axes)
+    stress = is_varied or getattr(model.parameters, "is_metrical", False)
     return [model.lexicon.transcribe(text, stress) for text in texts]

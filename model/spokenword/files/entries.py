@@ -6,11 +6,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from spokenword.entry import Entry
-from spokenword.errors import InputError
+from spokenword.errors import InputError, Misread
 from spokenword.files.text import fault
 from spokenword.lexicon import Lexicon
 from spokenword.phonology import Phonology
-from spokenword.transcription.reading import Misread, Style, read_pronunciations
+from spokenword.transcription.reading import Style, read_pronunciations
 
 _VARIANT = re.compile(r"(?<=\S)\(\d+\)\Z")
 

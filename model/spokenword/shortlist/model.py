@@ -65,9 +65,9 @@ class Shortlist(Model):
         self._outlook = _outlook(self._gains[kernels.WEAK, :, :-1:2])
         values = k.to_dict() | {"substeps": k.substeps or 0}
         self._settings = tuple(values[name] for name in Settings._fields)
-        # At worst, a segment's search meets every word, and its competition takes every step.
-        updates = k.iterations * (k.substeps or 20) * min(k.candidates, len(self.lexicon.words))
-        self._work = len(self.lexicon.words) // 10 + updates * int(self.lexicon.lengths.max()) // 4
+        # A generous guess, so that even a stiff or unpruned run is left to another thread in time.
+        updates = k.iterations * (k.substeps or 60) * min(k.candidates, len(self.lexicon.words))
+        self._work = len(self.lexicon.words) + updates * int(self.lexicon.lengths.max()) // 4
 
     def _score_edges(self) -> NDArray[np.int32]:
         """(stress, symbol, edge): what hearing each symbol adds to the score of a word."""

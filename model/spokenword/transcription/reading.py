@@ -1,12 +1,12 @@
 """Split pronunciations into phonemes. The list as a whole decides how."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import chain
 from typing import NamedTuple
 
 from spokenword import limits
-from spokenword.errors import InputError
+from spokenword.errors import Misread
 from spokenword.phonemes import (
     IPA,
     SILENCE,
@@ -16,13 +16,12 @@ from spokenword.phonemes import (
     split_symbols,
     tied_symbols,
 )
-from spokenword.transcription import notations, symbols
+from spokenword.transcription import notations, spacing, symbols
 from spokenword.transcription.stress import (
     BREAK,
     STRONG,
     Offsets,
     Phonemes,
-    is_consonant,
     split_marked,
 )
 
@@ -34,8 +33,6 @@ _SEVERAL = re.compile(rf"(?:{_ENCLOSED})(?: *(?:[,;~]|or) *(?:{_ENCLOSED}))+")
 _INNER_SILENCE = re.compile(r"(?<=[^\n])-|-(?=[^\n])|(?<!\S)#(?= )|(?<= )#(?!\S)")
 _WHOLE_INVENTORY = 30
 """With this many phonemes, all English, a lexicon lacks /e/ only because it writes it as /ɛ/."""
-_NO_LETTER = re.compile(r"[\dː]|[^\w^@]")
-_GLIDES = set("jwɥrɹ")
 
 
 class Style(NamedTuple):
@@ -52,12 +49,6 @@ class Style(NamedTuple):
     """Whether the format makes a phoneme of any symbol, and not only of a letter."""
     literal: str = ""
     """Marks that it makes phonemes too, such as the dash for silence."""
-
-
-class Misread(InputError):
-    def __init__(self, row: int, cause: str) -> None:
-        super().__init__(row, cause)
-        self.row, self.cause = row, cause
 
 
 def read_pronunciations(
@@ -133,64 +124,17 @@ def _divide(text: str, style: Style) -> tuple[str, bool]:
     others = () if style.own else (*IPA, *map(normalize, tied_symbols(text)))
     known = (*_familiar_forms(style), *others)
     text = normalize(text)
-    tokens = set(_tokens(text))
+    tokens = set(spacing.tokens_of(text))
     spaced = True if style.notation == "disc" else style.spaced
     # Symbols that are said to be spaced stay as they are, unless stress digits show ARPAbet.
     as_written = tokens <= set(style.own) or (spaced and not any(t[-1] in "012" for t in tokens))
     if not as_written and (arpabet := notations.from_arpabet(text, tokens)):
         return arpabet, True
     if spaced is None and not style.own:
-        if _dots_divide_phonemes(text):
+        if spacing.dots_divide_phonemes(text):
             return text.replace(BREAK, " "), True
-        spaced = _is_spaced(text, tokens, lambda token: split_symbols(token, known))
+        spaced = spacing.is_spaced(text, tokens, lambda token: split_symbols(token, known))
     return (text, True) if spaced else (" ".join(split_symbols(text, known)), False)
-
-
-def _tokens(text: str) -> list[str]:
-    return text.replace(STRONG, " ").replace(BREAK, " ").split()
-
-
-def _dots_divide_phonemes(text: str) -> bool:
-    """They may divide syllables, but a syllable has a vowel, and most have a consonant too."""
-    if BREAK not in text or " " in text:
-        return False
-    pieces = _tokens(text)
-    kinds = {piece: set(map(is_consonant, _NO_LETTER.sub("", piece))) for piece in set(pieces)}
-    consonants = sum(kinds[piece] == {True} for piece in pieces)
-    syllables = sum(len(kinds[piece]) == 2 for piece in pieces)
-    return 3 * consonants > len(pieces) > 10 * syllables
-
-
-def _is_spaced(text: str, tokens: set[str], split: Callable[[str], list[str]]) -> bool:
-    """Whether spaces alone divide the phonemes, so that "sh" in "sh i p" is one."""
-    if " " not in text:
-        return False
-    long = {token for token in tokens if len(split(token)) > 1}
-    if not long:
-        return True
-    spaced: dict[int, list[str]] = {}
-    solid: dict[int, list[str]] = {}
-    for row, cell in enumerate(text.split("\n")):
-        (spaced if " " in cell.strip() else solid)[row] = _tokens(cell)
-    between_spaces = list(chain.from_iterable(spaced.values()))
-    whole_words = {token for token in long if _is_a_word(split(token))}
-    if 2 * sum(token in whole_words for token in between_spaces) > len(between_spaces):
-        return False
-    elsewhere = long.difference(between_spaces)
-    run_together = [row for row, parts in solid.items() if not elsewhere.isdisjoint(parts)]
-    if long != elsewhere and 0 < len(run_together) <= len(spaced):
-        cause = (
-            f"The phonemes seem to be run together here, but spaced elsewhere. Is "
-            f"{min(long - elsewhere)!r} one phoneme? Write all rows alike, or pass spaced=."
-        )
-        raise Misread(run_together[0], cause)
-    return not run_together
-
-
-def _is_a_word(parts: list[str]) -> bool:
-    """Whether these are too many for one symbol, or else an IPA vowel and a full consonant."""
-    kinds = {is_consonant(part) for part in parts if part not in _GLIDES}
-    return len(parts) > 3 or (len(kinds) == 2 and bool(symbols.IPA_LETTER.search("".join(parts))))
 
 
 def _familiar_forms(style: Style) -> dict[str, str]:
