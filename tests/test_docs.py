@@ -12,7 +12,7 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 
 
 def run_code(page):
-    names = {}
+    names = {"sw": sw}
     for block in re.findall(r"```python\n(.*?)```", (ROOT / page).read_text("utf-8"), re.DOTALL):
         exec(block, names)
     return names
@@ -36,6 +36,11 @@ def test_the_quickstart():
     assert midpoint.iloc[0] == pytest.approx(0.5)
     assert midpoint.is_monotonic_increasing and midpoint.is_unique
     assert Path("plug.svg").exists() and Path("ganong.svg").exists()
+
+
+def test_the_references_visual_world():
+    target, cohort, rhyme, unrelated = run_code("docs/reference.md")["looks"].mean("cycle").values
+    assert target > max(cohort, rhyme) and min(cohort, rhyme) > unrelated
 
 
 def test_the_cohort_page():

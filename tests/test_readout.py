@@ -83,6 +83,15 @@ def test_trace_reads_the_pictured_words_at_the_targets_onset(carrier):
     assert target > cohort > rhyme > unrelated
 
 
+@pytest.mark.parametrize("cycles", [95, None])
+def test_a_pictured_word_is_not_read_where_the_carrier_phrase_resembles_it(cycles):
+    model = sw.Trace("english")
+    for target in ("cap", "cat"):
+        run = model.run(model.lexicon.transcribe(f"- look at the {target} -"), cycles)
+        pictured = ["cap", "cat", "map", "table"]
+        assert_allclose(run.activations(pictured), run.activations(pictured, 54))
+
+
 def test_looks_do_not_depend_on_the_length_of_the_run():
     model = sw.Trace()
     for spoken, pictured in displays(model.lexicon, 60):

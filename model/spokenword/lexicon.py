@@ -16,7 +16,14 @@ from spokenword.entry import Entry, Name, Words, as_entries
 from spokenword.errors import InputError, unknown
 from spokenword.frozen import Frozen
 from spokenword.parameters import check_number, check_whole
-from spokenword.phonemes import SILENCE, STRESS_MARKS, alphabet_of, normalize, split_symbols
+from spokenword.phonemes import (
+    SILENCE,
+    STRESS_MARKS,
+    alphabet_of,
+    is_whole_english,
+    normalize,
+    split_symbols,
+)
 from spokenword.transcription import notations
 from spokenword.transcription.reading import Style
 
@@ -251,7 +258,14 @@ class Lexicon(Frozen):
 
     def with_words(self, words: Words) -> Lexicon:
         """A lexicon with these words added at the end."""
-        return Lexicon([*self.entries, *self.as_own(words)], self.name, self.phonology)
+        added = self.as_own(words)
+        for entry in added if is_whole_english(self.phonemes) else ():
+            if new := set(entry.phonemes) - {*self.phonemes, SILENCE}:
+                said = f"{entry.word!r} is /{entry.pronunciation}/"
+                warnings.warn(
+                    f"{said}, and no other word has {' '.join(sorted(new))}.", stacklevel=2
+                )
+        return Lexicon([*self.entries, *added], self.name, self.phonology)
 
     @cached_property
     def with_silence(self) -> Lexicon:

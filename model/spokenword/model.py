@@ -83,7 +83,9 @@ class CompetitionRun(Run):
         return EVERY_SLOT
 
     def _decide(self, cycle: int | None) -> tuple[Pick | None, list[Pick]]:
-        rows, speech = self._candidates(cycle), self._speech_slots(cycle)
+        return self._decide_among(self._candidates(cycle), self._speech_slots(cycle))
+
+    def _decide_among(self, rows: NDArray, speech: NDArray) -> tuple[Pick | None, list[Pick]]:
         path = np.empty(len(rows), np.int64)
         best, count = most_active_path(rows, self._shared_slots, self._silence, speech, path)
         winner = self._pick(rows.item(best)) if best >= 0 else None

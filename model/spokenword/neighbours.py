@@ -69,12 +69,15 @@ def competitors(lexicon: Lexicon, word: str) -> Competitors:
     )
 
 
-def competitor_courses(model: Model, targets: Iterable[str], **options: Any) -> xr.DataArray:
+def competitor_courses(
+    model: Model, targets: Iterable[str], align: Any = None, **options: Any
+) -> xr.DataArray:
     """(time, type): mean activations of the target and of each type of competitor.
 
     Each target is presented between silences, and counts equally towards each type that it has.
     Unrelated words share neither its first nor its last phoneme; 20 of them stand for the rest.
-    `options` go to `run`. Courses shorter than the longest are held at their last value.
+    `align` is for TRACE's `activations`, and `options` go to `run`. Courses shorter than the
+    longest are held at their last value.
     """
     import xarray as xr
 
@@ -94,7 +97,7 @@ def competitor_courses(model: Model, targets: Iterable[str], **options: Any) -> 
         ]
         run: Any = model.trial(stimuli, place, seeds[place], options)[0]
         names = [lexicon.units[each].name for each in np.concatenate(list(members.values()))]
-        heard = run.activations(names)
+        heard = run.activations(names) if align is None else run.activations(names, align=align)
         values = comparable(heard)
         parts = np.split(values, np.cumsum([len(each) for each in members.values()]), 1)
         for kind, part in zip(members, parts, strict=False):

@@ -43,6 +43,16 @@ _ALPHABETS: tuple[Mapping[str, str], ...] = (
     ARPABET,
     _PLAIN_IPA | VARIANTS,
 )
+_NEAREST = (
+    ("i", "iː"),
+    ("iː", "i"),
+    ("u", "uː"),
+    ("uː", "u"),
+    ("ɒ", "ɑː"),
+    ("oʊ", "əʊ"),
+    ("əʊ", "oʊ"),
+)
+"""A vowel that an accent or a dictionary lacks, and the one that it has in its place."""
 _TIES = "\u0361\u035c"
 _LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
 _LOOK_ALIKES = dict(zip("ɡεαγϑәǝӡ∫ɩɷ:：꞉∶\u030d", "gɛɑɣθəəʒʃɪʊːːːː\u0329", strict=True))
@@ -71,6 +81,21 @@ def alphabet_of(phonemes: Collection[str]) -> Mapping[str, str]:
     """The known alphabet that holds all these phonemes, as a map to IPA. Empty if there is none."""
     symbols = set(phonemes) - {SILENCE}
     return next((alphabet for alphabet in _ALPHABETS if symbols <= alphabet.keys()), {})
+
+
+def is_whole_english(phonemes: Collection[str]) -> bool:
+    """Whether these are so much of English in IPA that a near symbol is a way to write one."""
+    return len(phonemes) >= 30 and "p" in alphabet_of(phonemes)
+
+
+def other_forms(phonemes: Collection[str]) -> dict[str, str]:
+    """For a whole English lexicon: its own symbol for each of other dictionaries' and accents'."""
+    if not is_whole_english(phonemes):
+        return {}
+    own = {VARIANTS.get(symbol, symbol): symbol for symbol in phonemes}
+    own = {symbol: own[near] for symbol, near in _NEAREST if near in own} | own
+    forms = own | {form: own[usual] for form, usual in VARIANTS.items() if usual in own}
+    return {form: symbol for form, symbol in forms.items() if form not in phonemes}
 
 
 def mid_class_members(name: str, phonemes: Collection[str]) -> list[str]:

@@ -12,7 +12,14 @@ from typing import NamedTuple
 from spokenword import limits
 from spokenword.errors import InputError, unknown
 from spokenword.parameters import check_number, check_whole
-from spokenword.phonemes import MID_CLASSES, SILENCE, STRESS_MARKS, longest_first, normalize
+from spokenword.phonemes import (
+    MID_CLASSES,
+    SILENCE,
+    STRESS_MARKS,
+    longest_first,
+    normalize,
+    other_forms,
+)
 
 NOISE = "?"
 RESERVED = "#?[]<>/"
@@ -43,10 +50,16 @@ class Notation:
     def __init__(self, phonemes: Iterable[str], spare: Iterable[str] = ()) -> None:
         self.symbols = tuple(dict.fromkeys([*(own := list(phonemes)), *spare]))
         known = [*reversed(self.symbols), *MID_CLASSES, SILENCE, NOISE]
-        self._plain = {normalize(symbol): symbol for symbol in known} | {"#": SILENCE}
+        # Plain letters that are no phonemes are more likely a spelling.
+        forms = {a: b for a, b in other_forms(own).items() if a in self.symbols or not a.isascii()}
+        self._plain = {normalize(symbol): symbol for symbol in known} | forms | {"#": SILENCE}
         # A spare symbol may be tried first unless the phonemes could spell it themselves.
         spelt = re.compile(f"(?:{'|'.join(longest_first(own))})+")
-        tried = [symbol for symbol in self.symbols if symbol in own or not spelt.fullmatch(symbol)]
+        tried = [
+            symbol
+            for symbol in (*self.symbols, *forms)
+            if symbol in own or not spelt.fullmatch(symbol)
+        ]
         brackets = [r"\[[^\[\]]{0,80}\]", r"<[^<>]{0,80}>"]
         self._token = re.compile(
             "|".join([*brackets, *longest_first(map(normalize, tried)), r"\S"])

@@ -33,6 +33,12 @@ SHAPES = {
         "blime=b l aj m*1|snib=s n ɪ b*1",
     ),
     "Kaldi": ("blime 0.2 b l aj m\nsnib 1.0 s n ɪ b", "blime=b l aj m*1|snib=s n ɪ b*1"),
+    "Kaldi's noises": (
+        "!SIL sil\n<unk> spn\ncat K AE1 T\ndog D AO1 G",
+        "cat=ˈK AE T*1|dog=ˈD AO G*1",
+    ),
+    "two tones": (HEADER + "a\tb ao1\nb\tb ao2", "a=b ao1*1|b=b ao2*1"),
+    "R's table with no header": ('"cat" "k æ t" 3\n"dog" "d ɒ g" 4', "cat=k æ t*3|dog=d ɒ g*4"),
     "the C program": ("pl^g 23 plug\nbl^S 4", "plug=p l ^ g*23|bl^S=b l ^ S*4"),
     "R's write.table": (
         '"word" "ipa" "frequency"\n"1" "cat" "k æ t" 3\n"2" "dog" "d ɒ g" 1e+05',
@@ -82,6 +88,11 @@ def test_an_error_says_what_to_pass_and_that_reads_the_file(saved, content, opti
     ("content", "options", "message"),
     [
         ("blati\nS  W\ngrup\nS", {}, "line 2: .*pattern of stress"),
+        ('"1" "cat" "kæt"\n"2" "dog" "dɒg"', {}, "line 1: .*several ways"),
+        ("cat kæt noun\ndog dɒg noun", {}, "line 1: 'kæt noun' may be one column or several"),
+        ("word ipa\ncat kæt\nhot dog hɒtdɒg", {}, "line 3: .*one column or several"),
+        ("words\ncat\ndog", {}, "line 1: These may be spellings"),
+        (HEADER + "either\taɪðə or iːðə", {}, "line 2: .*row of its own"),
         ("My words\nipa\nkæt", {}, "line 2: 'ipa' may be a header or a word"),
         (HEADER + "a\tk{t\nb\tkæt", SAMPA, "line 3: .*'æ' is not x-sampa"),
         (HEADER + "a\tkat", {"notation": "celex"}, "Valid: x-sampa, disc"),
@@ -97,6 +108,13 @@ def test_a_refusal_names_its_cause(saved, content, options, message):
 def test_a_logarithm_is_not_a_frequency(saved, name):
     with pytest.warns(files.FileWarning, match="not a logarithm"):
         assert described(sw.read_lexicon(saved(f"word,ipa,{name}\na,ə,3.2"))) == "a=ə*1"
+
+
+def test_columns_that_are_left_out_of_a_file_with_no_header_are_named(saved):
+    with pytest.warns(files.FileWarning) as caught:
+        sw.read_lexicon(saved("cat,kæt,10"), pronunciation=2)
+    word, frequency = (str(warning.message) for warning in caught)
+    assert "one of 1, pass word=" in word and "one of 3, pass frequency=" in frequency
 
 
 def test_a_formula_needs_its_stored_value_only_in_a_column_that_is_used(tmp_path):

@@ -102,3 +102,11 @@ def test_spaced_can_be_stated(saved):
 def test_trace_has_features_for_a_dictionary_that_writes_a_turned_r(saved):
     phonology = files.default_phonology(sw.read_lexicon(saved("RUN, ɹ ˈɐ n\n")))
     assert (phonology.patterns["ɹ"] == sw.read_phonology("english").patterns["r"]).all()
+
+
+def test_other_accents_vowels_become_the_lexicons_own_and_a_new_phoneme_is_named():
+    english = sw.read_lexicon("english")
+    assert english.with_words({"beaker": "ˈbikɚ"}).unit("beaker").pronunciation == "b iː k ɜː"
+    assert sw.Shortlist(english).run("ɹid###").winner().pronunciation == "r iː d"
+    with pytest.warns(UserWarning, match="no other word has x"):
+        english.with_words({"loch": "lɒx"})

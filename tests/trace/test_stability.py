@@ -28,6 +28,13 @@ def test_default_courses_are_smooth_and_close_to_those_of_small_steps(lexicon):
         assert abs(ours - course(fine, word)).max() < 0.06
 
 
+def test_default_steps_shrink_for_a_stimulus_that_needs_it():
+    model = sw.Trace("english")
+    run, fine = (each.run("-????-") for each in (model, model.replace(substeps=16)))
+    assert not run.oscillates
+    assert abs(run.activations("cat", 12) - fine.activations("cat", 12)).max() < 0.02
+
+
 @pytest.mark.parametrize("settings", [{"preset": "jtrace"}, {"substeps": 1}])
 def test_a_run_that_oscillates_says_so(settings):
     model = sw.Trace("english", **settings)

@@ -6,12 +6,35 @@ from spokenword.files.numbers import is_number
 from spokenword.files.tables import Table
 from spokenword.files.text import fault
 from spokenword.phonemes import ARPABET, IPA, split_symbols
+from spokenword.transcription.spacing import is_ipa_word
 from spokenword.transcription.stress import Phonemes
 
 NAME_THEM = "Add the header word, pronunciation, frequency, or pass pronunciation= and the rest."
 _PROBABILITIES = r"(?:0\.\d+|1\.0+)(?:(?:\s+\d+\.\d+){3})?"
 _ALIGNER_LINE = re.compile(rf"(\S+)\s+(?:({_PROBABILITIES})\s+)?((?![\d.]+(?:\s|$))[^\t]+)")
+_NOISE_LINE = re.compile(r"(?: spn|^[<\[{!].* (?:sil|nsn|sp)) *$", re.IGNORECASE)
 _STRESS_LINE = re.compile(r"[SW](?: [SW])*")
+
+
+def drop_noises(table: Table) -> None:
+    """An aligner's dictionary has rows for silence and noise, such as `<unk> spn`."""
+    kept = [at for at, row in enumerate(table.rows) if not _NOISE_LINE.search(" ".join(row))]
+    if kept:
+        table.lines, table.rows = [table.lines[at] for at in kept], [table.rows[at] for at in kept]
+
+
+def check_one_column(table: Table, pronunciations: list[str]) -> None:
+    """Where spaces divide the columns too, a pronunciation may hold phonemes but no whole words."""
+    several = {token for cell in pronunciations if " " in cell for token in cell.split()}
+    if words := set(filter(is_ipa_word, several)):
+        row = next(
+            at for at, each in enumerate(pronunciations) if " " in each and words & {*each.split()}
+        )
+        cause = (
+            f"{pronunciations[row][:60]!r} may be one column or several. Divide the columns by "
+            "tabs or commas, or pass spaced=."
+        )
+        raise fault(table.path, table.lines[row], cause)
 
 
 def as_aligner_dictionary(table: Table) -> bool:
@@ -33,6 +56,8 @@ def divide_lines(table: Table, own: Phonemes, numbered: bool) -> None:
     if len(table.rows) > 1 and all(_STRESS_LINE.fullmatch(row[0]) for row in table.rows[1::2]):
         cause = "Every second line is a pattern of stress. Write ˈ before each strong syllable."
         raise fault(table.path, table.lines[1], cause)
+    if table.rows[0][0].casefold() in ("word", "words") and not numbered:
+        raise fault(table.path, table.lines[0], f"These may be spellings alone. {NAME_THEM}")
     rows = [row[0].split() for row in table.rows]
     if all(len(row) in (2, 3) and is_number(row[1]) for row in rows) and max(map(len, rows)) == 3:
         table.rows = [[*row, ""][:3] for row in rows]  # the C program's, with a spelling

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from pathlib import Path
+from typing import Any
 
 from spokenword.errors import InputError, unknown
 from spokenword.files import layouts
@@ -50,8 +51,10 @@ def read_columns(
     numbered = given["pronunciation"] is not None
     if isinstance(given["pronunciation"], str) and not table.header:
         raise unknown("column", given["pronunciation"], filter(None, table.rows[0]), str(path))
+    if not table.header and not numbered:
+        layouts.drop_noises(table)
     is_laid_out = table.header or (not numbered and layouts.as_aligner_dictionary(table))
-    if table.delimiter == " " and not is_laid_out:
+    if table.is_joined and not is_laid_out:
         layouts.divide_lines(table, own, numbered)
     guessed = {} if table.header or numbered else _guess(table, own)
     found = {
@@ -61,13 +64,14 @@ def read_columns(
     word, pronunciation, frequency = found["word"], found["pronunciation"], found["frequency"]
     if pronunciation is None:
         raise _no_pronunciation(path, table.header_line, table.header)
-    if table.header:
-        _name_near_misses(table, found, given)
+    _name_near_misses(table, found, given)
 
     written = table.column(pronunciation)
     if numbered and not table.header and _is_heading(written):
         cause = f"{written[0]!r} looks like a heading. Choose the columns by name, or add a header."
         raise fault(path, table.lines[0], cause)
+    if table.is_joined and style.spaced is None and not own:
+        layouts.check_one_column(table, written)
     if table.header and "(spaced)" in table.header[pronunciation] and style.spaced is not False:
         style = style._replace(spaced=True, declared=True, literal=SILENCE)
     elif _is_as_written(table, written):
@@ -139,12 +143,18 @@ def _name_near_misses(
     table: Table, found: Mapping[str, int | None], given: Mapping[str, Column]
 ) -> None:
     """Extra columns are welcome, but one may be the spelling or frequency by another name."""
+    spare: list[Any]
+    like_frequency: list[Any]
     spare = [name for at, name in enumerate(table.header) if name and at not in found.values()]
     like_frequency = [
         name
         for name in spare
         if re.search("freq|zipf", name.lower()) or get_close_matches(name.lower(), ["frequency"])
     ]
+    if not table.header:
+        unused = {at + 1: cell for at, cell in enumerate(table.rows[0]) if at not in found.values()}
+        spare = [at for at, cell in unused.items() if cell and not is_number(cell)]
+        like_frequency = [at for at, cell in unused.items() if is_number(cell)]
     for role, names in (("word", spare), ("frequency", like_frequency)):
         if names and found[role] is None and given[role] is None:
             listed = ", ".join(map(repr, names[:10]))

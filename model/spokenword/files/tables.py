@@ -43,6 +43,8 @@ class Table:
     lines: list[int]
     rows: list[list[str]]
     delimiter: str
+    is_joined: bool = False
+    """Whether a cell may be several that spaces divided."""
 
     def find(self, role: str, names: Sequence[str]) -> int | None:
         """The column with the first of these names or, failing that, with another of them."""
@@ -85,7 +87,7 @@ def read_table(
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise fault(path, None, f"{path.suffix} files cannot be read. Save it as .xlsx or CSV.")
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        rows, delimiter = _choose_sheet(path, roles, sheet), ""
+        rows, delimiter, quoted = _choose_sheet(path, roles, sheet), "", False
     else:
         lines = read_text(path, encoding).split("\n")
         check_size(path, max(map(len, lines)), LINE_LENGTH, "characters in a line")
@@ -116,7 +118,8 @@ def read_table(
         raise fault(path, None, "The file has no rows of data.")
     cells = [row for _, row in rows]
     table = Table(path, header, header_line, [line for line, _ in rows], cells, delimiter)
-    if delimiter == " " and not named:
+    if delimiter == " " and not named and not quoted:
+        table.is_joined = True
         table.rows = [[" ".join(row)] for row in cells]
     elif set(map(len, cells)) != {len(header)}:
         _square(table, roles, joins=delimiter == " " and named == len(header))
@@ -166,6 +169,7 @@ def _square(table: Table, roles: Roles, joins: bool) -> None:
                     f"column, and put a cell that holds {table.delimiter or ','!r} in quotes."
                 )
                 raise fault(table.path, line, cause)
+            table.is_joined = True
             end = wide + len(row) - width + 1
             row[wide:end] = [" ".join(row[wide:end])]
         row[len(row) :] = [""] * (width - len(row))

@@ -31,8 +31,9 @@ _USUAL, _FEWEST_RIVALS = 6, 3
 def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual: int) -> list[Key]:
     """The words of the parse and then the strongest others: `top` in all, or else a few more."""
     if top is None:
-        top = min(max(usual, len(parsed) + _FEWEST_RIVALS), curves.MOST_LABELLED)
-    top = check_whole("top", top, 1, curves.MOST_LABELLED)
+        top = min(max(usual, len(parsed) + _FEWEST_RIVALS), max(curves.MOST_LABELLED, len(parsed)))
+    else:
+        top = check_whole("top", top, 1, curves.MOST_LABELLED)
     ranked = dict.fromkeys([*(each for each in strongest if each in parsed), *parsed, *strongest])
     return list(ranked)[:top]
 

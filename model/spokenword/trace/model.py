@@ -6,19 +6,19 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import files, limits
+from spokenword import files, limits, oscillation
 from spokenword.errors import InputError
 from spokenword.model import LARGEST_SEED, Model, spawn_seeds
 from spokenword.parameters import check_switch, check_whole
 from spokenword.phonology import Phonology
 from spokenword.trace import network
 from spokenword.trace.parameters import TraceParameters, sized_defaults, stable_steps
-from spokenword.trace.run import TraceRun, Trial
+from spokenword.trace.run import SETTLING_CYCLES, TraceRun, Trial
 from spokenword.trace.speech import Speech, synthesize
 
 SPARE_SLICES = 24
 """Room after the last peak, so that the edge of the Trace barely affects the utterance."""
-SETTLING_CYCLES = 30
+_MOST_STABLE_STEPS = 32
 PRESET_PHONOLOGIES = {"jtrace": "table1", "chapter": "chapter"}
 
 
@@ -157,10 +157,24 @@ class Trace(Model):
             noisy *= self.parameters.input_noise
             noisy[: len(heard)] += heard
             heard = noisy.clip(self.parameters.floor, self.parameters.ceiling)
-        if self.parameters.substeps is None:
-            heard = _as_if_continuous(heard, self._wiring.substeps)
-        trial = Trial(heard, slices, cycles, seed, traits, words, primed)
-        return TraceRun(self.lexicon, self.phonology, self.parameters, self._wiring, speech, trial)
+        return self._simulate(speech, Trial(heard, slices, cycles, seed, traits, words, primed))
+
+    def _simulate(self, speech: Speech, trial: Trial) -> TraceRun:
+        """Unless `substeps` fixes them, steps that prove too large are halved for another try."""
+        wiring, k = self._wiring, self.parameters
+        while True:
+            heard = trial.heard if k.substeps else _as_if_continuous(trial.heard, wiring.substeps)
+            run = TraceRun(
+                self.lexicon, self.phonology, k, wiring, speech, trial._replace(heard=heard)
+            )
+            if not run.oscillates:
+                return run
+            if k.substeps or wiring.substeps >= _MOST_STABLE_STEPS:
+                remedy = "Raise substeps, or lower the feedback or the inhibition."
+                oscillation.warn("TRACE", wiring.substeps, remedy)
+                return run
+            finer = 2 * wiring.substeps
+            wiring = wiring._replace(constants=network.constants(k, finer), substeps=finer)
 
     def _as_speech(self, stimulus: Any, durations: float | Sequence[float]) -> Speech:
         if not isinstance(stimulus, Speech) and not hasattr(stimulus, "shape"):

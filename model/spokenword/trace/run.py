@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import limits, oscillation
+from spokenword import limits
 from spokenword.errors import InputError, unknown
 from spokenword.lexicon import Lexicon, as_list
 from spokenword.model import CompetitionRun
@@ -18,7 +18,7 @@ from spokenword.parsing import Pick
 from spokenword.phonemes import SILENCE
 from spokenword.phonology import Phonology
 from spokenword.trace import kernels, network, noise
-from spokenword.trace.alignment import Alignment, aligned, places_in_input
+from spokenword.trace.alignment import Alignment, places_in_input
 from spokenword.trace.parameters import TraceParameters
 from spokenword.trace.speech import Speech
 
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 Names = str | Iterable[str] | None
+SETTLING_CYCLES = 30
 _READ_AHEAD = 16
 _BATCH_VALUES = 1_000_000
 
@@ -66,9 +67,6 @@ class TraceRun(CompetitionRun):
         [self._last], swings, _, _ = self._simulate(self.cycles)
         self._recent: dict[int, NDArray] = {}
         self.oscillates = swings and not parameters.processing_noise  # noise zigzags by itself
-        if self.oscillates:
-            remedy = "Raise substeps, or lower the feedback or the inhibition."
-            oscillation.warn("TRACE", wiring.substeps, remedy)
 
     def _work(self, cycles: int, words: int) -> int:
         units = words + 3 * self.phonology.weights[0].size + 10 * len(self.phonology.phonemes)
@@ -193,9 +191,8 @@ class TraceRun(CompetitionRun):
     def activations(self, words: Names = None, align: Alignment = "input") -> xr.DataArray:
         """(cycle, word): one time course for each of these words, or for all.
 
-        align: "input" for where the input has most of the word, or else the onset of the one among
-        these words that it fits best; a slice; "best" for each word's highest position over the
-        whole run; or "cycle" for its highest in each cycle.
+        align: "input" for where each competes with those among them that were recognised; a slice;
+        "best" for its highest position over the whole run; or "cycle" for its highest in each.
         """
         return self._courses(*self._units(words), align)
 
@@ -208,16 +205,36 @@ class TraceRun(CompetitionRun):
             )
         positions = self.slices // 3
         if align == "input":
-            codes = self._wiring.codes[units]
-            places = places_in_input(self.speech, self.phonology, codes, positions)
+            codes, targets = self._wiring.codes[units], self._targets(units)
+            places = places_in_input(self.speech, self.phonology, codes, targets, positions)
         else:
-            places = np.ones((len(units), positions), bool)
+            allowed = isinstance(align, str) or self._centres == align
+            places = np.broadcast_to(allowed, (len(units), positions))
         courses = np.empty((self.cycles, len(units)))
         size = 1 + _BATCH_VALUES // (self.cycles * positions)
         for at in range(0, len(units), size):
             some = slice(at, at + size)
-            courses[:, some] = aligned(self._replay(units[some]), align, places[some])
+            history = self._replay(units[some])
+            courses[:, some] = (
+                history.max(2) if align == "cycle" else _highest(history, places[some])
+            )
         return self._array(courses, word=names)
+
+    @cached_property
+    def _settled_parse(self) -> list[Pick]:
+        """The parse of the whole input, so that a run that is cut short reads the same units."""
+        settled = self.speech.last_peak + SETTLING_CYCLES
+        rows = self._last if self.cycles >= settled else self._simulate(settled)[0][0]
+        return self._decide_among(rows, self._speech_slots(settled))[1]
+
+    def _targets(self, units: NDArray) -> list[tuple[int, int]]:
+        """The place in `units` and the position of each recognised word, most active first."""
+        picks = sorted(self._settled_parse, key=lambda pick: -pick.activation)
+        return [
+            (row, pick.onset // 3)
+            for pick in picks
+            for row in np.flatnonzero(units == self.lexicon.find(pick.word)).tolist()
+        ]
 
     def choices(
         self, words: Names = None, align: Alignment = "input", k: float = 10
@@ -254,3 +271,10 @@ class TraceRun(CompetitionRun):
         from spokenword import plot
 
         return plot.play_trace(self, **options)
+
+
+def _highest(history: NDArray, places: NDArray) -> NDArray:
+    """(cycle, word): each word's course at the one of its places where it peaks."""
+    if (places.sum(1) > 1).any():
+        places = np.where(places, history.max(0), -np.inf)
+    return history[:, np.arange(history.shape[1]), places.argmax(1)]

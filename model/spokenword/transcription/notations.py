@@ -74,7 +74,14 @@ def _is_arpabet(tokens: Collection[str]) -> bool:
     return is_stress and 2 * len(known) >= len(tokens)
 
 
-def from_arpabet(text: str, tokens: set[str]) -> str | None:
+def _has_stress_digits(text: str) -> bool:
+    """Digits may be tones, but nearly every word with a secondary stress has a primary one."""
+    secondary = [line for line in text.split("\n") if "2" in line]
+    alone = sum("1" not in line for line in secondary)
+    return bool(re.search("[01]", text)) and 5 * alone <= len(secondary)
+
+
+def from_arpabet(text: str, tokens: set[str], said_to_be_spaced: bool) -> str | None:
     """ARPAbet, spaced, in upper case and with marks for its digits. None if it is not ARPAbet.
 
     Symbols in lower case are the user's own, unless all are ARPAbet and stress is marked on them.
@@ -82,8 +89,11 @@ def from_arpabet(text: str, tokens: set[str]) -> str | None:
     if not text.isascii():
         return None
     if any(map(str.islower, tokens)):
-        stressed = any(token[-1] in "012" for token in tokens)
-        if not stressed or any(t.upper().rstrip("012") not in ARPABET for t in tokens - {SILENCE}):
+        if (
+            said_to_be_spaced
+            or not _has_stress_digits(text)
+            or any(t.upper().rstrip("012") not in ARPABET for t in tokens - {SILENCE})
+        ):
             return None
     elif not _is_arpabet(tokens):
         pieces = set(_ARPABET_SYMBOL.findall(" ".join(tokens))) if " " not in text else {""}

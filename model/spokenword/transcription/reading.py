@@ -10,9 +10,8 @@ from spokenword.errors import Misread
 from spokenword.phonemes import (
     IPA,
     SILENCE,
-    VARIANTS,
-    alphabet_of,
     normalize,
+    other_forms,
     split_symbols,
     tied_symbols,
 )
@@ -31,8 +30,6 @@ _MARKS = {**dict.fromkeys("ˈˌ'’‘′´ʹ", STRONG), **dict.fromkeys(".·[]�
 _ENCLOSED = r"/[^/]+/|\[[^\[\]]+\]"
 _SEVERAL = re.compile(rf"(?:{_ENCLOSED})(?: *(?:[,;~]|or) *(?:{_ENCLOSED}))+")
 _INNER_SILENCE = re.compile(r"(?<=[^\n])-|-(?=[^\n])|(?<!\S)#(?= )|(?<= )#(?!\S)")
-_WHOLE_INVENTORY = 30
-"""With this many phonemes, all English, a lexicon lacks /e/ only because it writes it as /ɛ/."""
 
 
 class Style(NamedTuple):
@@ -91,7 +88,8 @@ def _alternatives(row: int, cell: str, word: str, style: Style) -> Sequence[str]
     is_enclosed = cell[:1] in "/[("
     if is_enclosed and _SEVERAL.fullmatch(cell):
         return [each[1:-1] for each in re.findall(_ENCLOSED, cell)]
-    if ", " in cell and not style.own:
+    has_others = ", " in cell or (" or " in cell and any(map(spacing.is_ipa_word, cell.split())))
+    if has_others and not style.own:
         raise Misread(row, f"In {cell[:80]!r}: Give each pronunciation a row of its own.")
     if is_enclosed and cell[:1] + cell[-1:] in ("//", "[]", "()" * (not style.notation)):
         return (cell[1:-1],)
@@ -128,7 +126,7 @@ def _divide(text: str, style: Style) -> tuple[str, bool]:
     spaced = True if style.notation == "disc" else style.spaced
     # Symbols that are said to be spaced stay as they are, unless stress digits show ARPAbet.
     as_written = tokens <= set(style.own) or (spaced and not any(t[-1] in "012" for t in tokens))
-    if not as_written and (arpabet := notations.from_arpabet(text, tokens)):
+    if not as_written and (arpabet := notations.from_arpabet(text, tokens, bool(spaced))):
         return arpabet, True
     if spaced is None and not style.own:
         if spacing.dots_divide_phonemes(text):
@@ -139,12 +137,8 @@ def _divide(text: str, style: Style) -> tuple[str, bool]:
 
 def _familiar_forms(style: Style) -> dict[str, str]:
     """The phonology's or the lexicon's own form of each symbol, by any of its forms."""
-    familiar, forms = style.own or style.beside, {}
-    if not style.own and len(familiar) >= _WHOLE_INVENTORY and alphabet_of(familiar):
-        own = {VARIANTS.get(symbol, symbol): symbol for symbol in familiar}
-        usual = {broad: broad for broad in VARIANTS.values()} | VARIANTS
-        forms = {form: own[broad] for form, broad in usual.items() if broad in own}
-    return forms | {normalize(symbol): symbol for symbol in familiar}
+    forms = {} if style.own else other_forms(style.beside)
+    return forms | {normalize(symbol): symbol for symbol in style.own or style.beside}
 
 
 def _in_familiar_symbols(

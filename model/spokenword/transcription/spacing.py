@@ -5,6 +5,7 @@ from collections.abc import Callable
 from itertools import chain
 
 from spokenword.errors import Misread
+from spokenword.phonemes import split_symbols
 from spokenword.transcription import symbols
 from spokenword.transcription.stress import BREAK, STRONG, is_consonant
 
@@ -39,7 +40,7 @@ def is_spaced(text: str, tokens: set[str], split: Callable[[str], list[str]]) ->
     for row, cell in enumerate(text.split("\n")):
         (spaced if " " in cell.strip() else solid)[row] = tokens_of(cell)
     between_spaces = list(chain.from_iterable(spaced.values()))
-    whole_words = {token for token in long if _is_a_word(split(token))}
+    whole_words = {token for token in long if len(split(token)) > 3 or is_ipa_word(token)}
     if 2 * sum(token in whole_words for token in between_spaces) > len(between_spaces):
         return False
     elsewhere = long.difference(between_spaces)
@@ -53,7 +54,8 @@ def is_spaced(text: str, tokens: set[str], split: Callable[[str], list[str]]) ->
     return not run_together
 
 
-def _is_a_word(parts: list[str]) -> bool:
-    """Whether these are too many for one symbol, or else an IPA vowel and a full consonant."""
-    kinds = {is_consonant(part) for part in parts if part not in _GLIDES}
-    return len(parts) > 3 or (len(kinds) == 2 and bool(symbols.IPA_LETTER.search("".join(parts))))
+def is_ipa_word(token: str) -> bool:
+    """Whether this is IPA with a vowel and a full consonant, and so cannot be one phoneme."""
+    parts = split_symbols(token.strip("/[]ˈˌ"))
+    kinds = {is_consonant(part) for part in parts if part not in _GLIDES and part[0].isalpha()}
+    return len(kinds) == 2 and bool(symbols.IPA_LETTER.search(token))
