@@ -52,7 +52,7 @@ class BriefKernel:
     _lets_threads_run = False
 
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._function, self._is_compiled = function, False
+        self._function, self._name, self._is_compiled = function, function.__qualname__, False
 
     @cached_property
     def dispatcher(self) -> Any:
@@ -62,7 +62,8 @@ class BriefKernel:
         options: Any = {"no_cfunc_wrapper": True, "error_model": "numpy"}
         dispatcher = numba.njit(nogil=self._lets_threads_run, **options)(self._function)
         if not sources.is_edited(folder):  # or the digest might not be of the code in memory
-            self._function.__qualname__ += f"_{sources.source_digest(folder)}"
+            parts = (self._name, type(self).__name__, sources.source_digest(folder))
+            self._function.__qualname__ = "_".join(parts)
             try:
                 dispatcher.enable_caching()
             except RuntimeError:

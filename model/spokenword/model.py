@@ -86,10 +86,9 @@ class CompetitionRun(Run):
         return self._decide_among(self._candidates(cycle), self._speech_slots(cycle))
 
     def _decide_among(self, rows: NDArray, speech: NDArray) -> tuple[Pick | None, list[Pick]]:
-        path = np.empty(len(rows), np.int64)
-        best, count = most_active_path(rows, self._shared_slots, self._silence, speech, path)
+        best, path = most_active_path(rows, self._shared_slots, self._silence, speech)
         winner = self._pick(rows.item(best)) if best >= 0 else None
-        return winner, [self._pick(rows.item(index)) for index in path[:count].tolist()]
+        return winner, [self._pick(rows.item(index)) for index in path.tolist()]
 
     def parse(self, cycle: int | None = None) -> list[Pick]:
         return self._decide(cycle)[1]

@@ -1,12 +1,15 @@
 """From competing word units to a sequence of words."""
 
+from functools import partial
 from heapq import heapify, heappop
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.compiler import BriefKernel, setup
+from spokenword.compiler import BriefKernel, Kernel, setup
+from spokenword.lanes import is_raised
+from spokenword.threads import new_flag
 
 CANDIDATE = np.dtype(
     [
@@ -26,6 +29,7 @@ CANDIDATE = np.dtype(
 
 Score, segment and marker are Shortlist's. A past row is TRACE's record of a unit before it faded.
 """
+_MANY_ROWS = 500_000
 EVERY_SLOT = np.zeros(0, np.bool_)
 """In place of a mask of the slots that hold speech."""
 
@@ -49,17 +53,25 @@ def with_room(rows: NDArray, needed: int) -> NDArray:
     return larger
 
 
-@BriefKernel
 def most_active_path(
-    rows: NDArray, shared: int, silence: int, speech: NDArray, path: NDArray
-) -> tuple[int, int]:
-    """Put the parse's rows in `path`. Returns the most active word's row (or -1), and their count.
+    rows: NDArray, shared: int, silence: int, speech: NDArray
+) -> tuple[int, NDArray]:
+    """The most active word's row (or -1), and the rows of the parse in time order.
 
     The parse takes the units from the most active down, and skips any that overlap an earlier pick.
     One may share `shared` slots at either edge, if it keeps as many slots of `speech` to itself.
     Most of its slots must be speech. Ties go to the earlier onset and then to the earlier word.
     The unit `silence` always takes its slots, and is left out of the results.
     """
+    path = np.empty(len(rows), np.int64)
+    choose = _choose_among_many if len(rows) > _MANY_ROWS else _choose_among_few
+    best, count = choose(rows, shared, silence, speech, path)
+    return best, path[:count]
+
+
+def _choose(
+    stop: NDArray, rows: NDArray, shared: int, silence: int, speech: NDArray, path: NDArray
+) -> tuple[int, int]:
     best, slots = (np.inf, 0, 0, -1), 0
     queue = [best]
     for index, row in enumerate(rows):
@@ -72,7 +84,7 @@ def most_active_path(
 
     heapify(queue)
     taken, pick_at = np.zeros(slots, np.int64), np.zeros(slots, np.int64)
-    while len(queue) > 1:
+    while len(queue) > 1 and not is_raised(stop):
         _, first, unit, index = heappop(queue)
         last, heard, own, first_own, blocked = first + rows[index]["length"], 0, 0, 0, False
         for slot in range(last - 1, first - 1, -1):
@@ -93,6 +105,9 @@ def most_active_path(
             path[picks] = pick - 1
             picks += 1
     return best[3], picks
+
+
+_choose_among_few, _choose_among_many = partial(BriefKernel(_choose), new_flag()), Kernel(_choose)
 
 
 @BriefKernel

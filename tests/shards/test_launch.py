@@ -122,3 +122,10 @@ def test_shards_go_to_a_cluster_executor(spec, assert_holds):
     assert len(path.with_name("submitted.txt").read_text().splitlines()) == 2
     whole = sw.sweep(sw.Trace(), ["-pl^g-", "-bl^d-"], grid, 2, seed=1)
     assert_holds(path.with_name("out.csv"), whole)
+
+
+def test_a_shards_warning_reaches_the_user_once(spec):
+    keys = {"model": "shortlist", "spelled": True, "stimuli": ["constitution ###"], "shards": 2}
+    done = sweep(spec(grid={"substeps": [None, 1], "iterations": [15, 16]}, **keys))
+    assert done.returncode == 0
+    assert done.stderr.count("Warning: Shortlist oscillates") == 1

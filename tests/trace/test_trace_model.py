@@ -54,6 +54,13 @@ def test_a_parse_holds_no_word_from_beyond_the_edges_of_the_speech(trace, frame)
     assert set(wrong.parse) <= {"poor", "proper tea", "utterly"}  # the network's own mistakes
 
 
+def test_a_huge_network_is_parsed_as_a_small_one_is(trace, monkeypatch):
+    run = trace.run("-SiS^t^baks-")
+    usual = run.parse()
+    monkeypatch.setattr("spokenword.parsing._MANY_ROWS", 0)
+    assert run.parse() == usual
+
+
 def test_raw_features_and_slow_speech_parse_as_text_does(trace):
     for run in (trace.run(trace.speech("pl^g").values), trace.run("pl^g", durations=1.1)):
         assert [pick.word for pick in run.parse()] == ["plug"]

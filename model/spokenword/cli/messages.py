@@ -11,7 +11,7 @@ import click
 
 from spokenword.errors import InputError
 
-ERROR = "Error: "
+ERROR, WARNING = "Error: ", "Warning: "
 KEYWORD = re.compile(
     r"(?<= )(word|pronunciation|(?:missing_)?frequency|spaced|decimal|sheet|phonology|notation"
     r"|encoding)=(?=(')?)"
@@ -28,7 +28,7 @@ def one_line(message: object) -> str:
 
 
 def warn(message: object) -> None:
-    click.echo(f"Warning: {one_line(message)}", err=True)
+    click.echo(WARNING + one_line(message), err=True)
 
 
 def _fail(message: object, status: int = 1) -> NoReturn:

@@ -4,13 +4,14 @@ import csv
 import gzip
 import pickle
 import sys
+import warnings
 import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
 
-from spokenword.cli.messages import errors_as_one_line
+from spokenword.cli.messages import errors_as_one_line, warn
 from spokenword.cli.outputs import replacing, table_rows, write_csv
 from spokenword.errors import InputError
 from spokenword.shards.folder import JOB_LOCK, PLAN, locked, shard_path
@@ -47,6 +48,7 @@ def joined_rows(shards: list[Path]) -> Iterator[list[str]]:
 
 def main(task: str, threads: str = "1") -> None:
     folder = Path.cwd()
+    warnings.showwarning = lambda message, *_, **__: warn(message)
     with errors_as_one_line(), locked(folder.parent / JOB_LOCK, shared=True):
         digest, plan = pickle.loads((folder / PLAN).read_bytes())
         if task == "join":

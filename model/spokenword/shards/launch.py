@@ -7,12 +7,12 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import click
 
-from spokenword.cli.messages import ERROR
+from spokenword.cli.messages import ERROR, WARNING
 from spokenword.cli.outputs import remove_drafts, replacing
 from spokenword.errors import InputError
 from spokenword.shards.folder import JOB_LOCK, PLAN, RUN_LOCK, locked, shard_path
@@ -36,6 +36,8 @@ def launch(plan: Plan, options: Sequence[str] = ()) -> Path | None:
         done = sum(shard_path(folder, shard).exists() for shard in range(plan.shards))
         click.echo(f"{plan.trials:,} runs in {plan.shards:,} shards, {done:,} done.", err=True)
         status = _snakemake(folder, options, lock)
+        for line in dict.fromkeys(_warnings(folder)):
+            click.echo(line, err=True)
         if status:
             raise InputError(f"{_cause(folder, status)} Finished shards are kept in {folder}.")
         return plan.output if (folder / "logs" / "join.log").exists() else None
@@ -66,6 +68,13 @@ def _snakemake(folder: Path, options: Sequence[str], lock: int) -> int:
             raise
         finally:
             signal.signal(signal.SIGTERM, usual)
+
+
+def _warnings(folder: Path) -> Iterator[str]:
+    """Nobody reads the logs of shards that succeed."""
+    for log in sorted(folder.glob("logs/*.log")):
+        lines = log.read_text("utf-8", "replace").splitlines()
+        yield from (line for line in lines if line.startswith(WARNING))
 
 
 def _cause(folder: Path, status: int) -> str:
