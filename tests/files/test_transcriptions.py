@@ -1,7 +1,11 @@
 """How a file's pronunciations become phonemes and strong syllables."""
 
+import unicodedata
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import spokenword as sw
 from spokenword import files
@@ -110,3 +114,16 @@ def test_other_accents_vowels_become_the_lexicons_own_and_a_new_phoneme_is_named
     assert sw.Shortlist(english).run("ɹid###").winner().pronunciation == "r iː d"
     with pytest.warns(UserWarning, match="no other word has x"):
         english.with_words({"loch": "lɒx"})
+
+
+CLUTTER = st.text(st.characters(categories=["P", "Cf", "Sm", "So", "Nd"]), max_size=2)
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=300)
+@given(st.lists(st.tuples(st.sampled_from(["k", "æ", "tʃ", "aɪ", "iː"]), CLUTTER), min_size=1))
+def test_clutter_among_phonemes_is_dropped_or_refused(parts):
+    try:
+        lexicon = sw.Lexicon({"word": "".join(sound + clutter for sound, clutter in parts[:9])})
+    except sw.InputError:
+        return
+    assert {unicodedata.category(each)[0] for each in "".join(lexicon.phonemes)} == {"L"}

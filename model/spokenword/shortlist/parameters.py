@@ -44,7 +44,7 @@ class ShortlistParameters(Parameters):
     """`parse` finds the best-scoring path by dynamic programming, ignoring activations (§3)."""
 
     presets: ClassVar[Mapping[str, Mapping[str, Any]]] = {
-        "recognizer": {},
+        "recognizer": {"reset": True, "freeze": True},
         "1994": {"reset": False, "freeze": False},
         "metrical": {"metrical_boost": 1.0, "metrical_penalty": 1.0},
     }
