@@ -4,7 +4,7 @@ import unicodedata
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import spokenword as sw
@@ -121,9 +121,12 @@ CLUTTER = st.text(st.characters(categories=["P", "Cf", "Sm", "So", "Nd"]), max_s
 
 @settings(derandomize=True, database=None, deadline=None, max_examples=300)
 @given(st.lists(st.tuples(st.sampled_from(["k", "æ", "tʃ", "aɪ", "iː"]), CLUTTER), min_size=1))
+@example([("k", "0")])
 def test_clutter_among_phonemes_is_dropped_or_refused(parts):
     try:
-        lexicon = sw.Lexicon({"word": "".join(sound + clutter for sound, clutter in parts[:9])})
+        lexicon = sw.Lexicon(
+            {"word": "".join(sound + clutter for sound, clutter in parts[:9])}, spaced=False
+        )
     except sw.InputError:
         return
     assert {unicodedata.category(each)[0] for each in "".join(lexicon.phonemes)} == {"L"}

@@ -63,9 +63,15 @@ def advice(cells: Iterable[str]) -> str:
     return f" If this is another notation, pass {' or '.join(fitting)}." if fitting else ""
 
 
+def _is_symbol(token: str) -> bool:
+    """Only a vowel may have a stress digit."""
+    vowel = _ARPABET_VOWEL.fullmatch(token)
+    return (vowel[1] if vowel else token) in ARPABET or token == SILENCE
+
+
 def _is_arpabet(tokens: Collection[str]) -> bool:
     """All are ARPAbet and one is a vowel; or most are, and the only digits are a vowel's stress."""
-    known = [token for token in tokens if token.rstrip("012") in ARPABET or token == SILENCE]
+    known = list(filter(_is_symbol, tokens))
     vowels = [token for token in known if _ARPABET_VOWEL.fullmatch(token)]
     if len(known) == len(tokens):
         return bool(vowels)
@@ -89,11 +95,8 @@ def from_arpabet(text: str, tokens: set[str], said_to_be_spaced: bool) -> str | 
     if not text.isascii():
         return None
     if any(map(str.islower, tokens)):
-        if (
-            said_to_be_spaced
-            or not _has_stress_digits(text)
-            or any(t.upper().rstrip("012") not in ARPABET for t in tokens - {SILENCE})
-        ):
+        all_known = all(_is_symbol(token.upper()) for token in tokens)
+        if said_to_be_spaced or not all_known or not _has_stress_digits(text):
             return None
     elif not _is_arpabet(tokens):
         pieces = set(_ARPABET_SYMBOL.findall(" ".join(tokens))) if " " not in text else {""}
