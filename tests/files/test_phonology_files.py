@@ -79,3 +79,8 @@ def test_a_jtrace_phonology_that_cannot_be_used(saved, content, message):
 def test_a_stray_letter_is_blamed_and_not_the_alphabet_around_it():
     with pytest.raises(sw.InputError, match=r"no features for n, as in 'S\^n'"):
         files.default_phonology(sw.Lexicon(["Sip", "S^n"]))
+
+
+def test_a_phonology_may_declare_brackets_as_disc_does(saved):
+    phonology = sw.read_phonology(saved("segment,dimension,1,2\n(,a,1,0\nb,a,0,1\n"))
+    assert sw.Lexicon({"bu": "b("}, phonology=phonology).words[0].phonemes == ("b", "(")

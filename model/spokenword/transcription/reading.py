@@ -158,7 +158,7 @@ def _check(
     def objection(symbol: str) -> str | None:
         if style.own:
             return f"The phonology has no {symbol!r}. It has: {' '.join(style.own)}"
-        cause = symbols.reserved_fault(symbol)
+        cause = symbols.reserved_fault(symbol) or symbols.list_fault(symbol)
         if style.declared:
             return cause
         # Spaces declare a mixture of alphabets, but not for words that join a lexicon.

@@ -31,6 +31,11 @@ def reserved_fault(symbol: str) -> str | None:
         )
     if symbol.split() != [symbol] or set(symbol) & set(RESERVED):
         return f"{symbol!r} cannot be a phoneme: stimuli reserve spaces, {' '.join(RESERVED)}."
+    return None
+
+
+def list_fault(symbol: str) -> str | None:
+    """Unless a phonology has them, these show several pronunciations in one."""
     if set(symbol) & set(",;()"):
         return f"{symbol!r} is not a phoneme. Give each pronunciation a row of its own."
     return None
