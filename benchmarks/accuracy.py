@@ -5,15 +5,9 @@ from numpy.typing import NDArray
 
 import spokenword as sw
 from benchmarks.timing import Setup, Table, say
+from reference.courses import zigzags
 
 LEXICONS = ("british6k", "british26k", "english")
-
-
-def _zigzags(course: NDArray) -> bool:
-    """Whether it turns in two cycles running, by over 0.002 each way."""
-    change = np.diff(course)
-    turns = (change[1:] * change[:-1] < 0) & (np.minimum(abs(change[1:]), abs(change[:-1])) > 0.002)
-    return bool((turns[1:] & turns[:-1]).any())
 
 
 def _heard(model: sw.Trace | sw.Shortlist, words: list[sw.Entry], *frame: str) -> NDArray:
@@ -37,8 +31,8 @@ def _trace_column(lexicon: str, seed: int) -> dict[str, str]:
     errors = [abs(a - b).max() for a, b in zip(ours, fine, strict=True)]
     effect = np.corrcoef(np.log([word.frequency for word in words[:100]]), gains)[0, 1]
     return {
-        "Targets that zigzag, of 100": str(sum(map(_zigzags, ours))),
-        "The same at `substeps=1`": str(sum(map(_zigzags, coarse))),
+        "Targets that zigzag, of 100": str(sum(map(zigzags, ours))),
+        "The same at `substeps=1`": str(sum(map(zigzags, coarse))),
         "Their largest difference from `substeps=8`": f"{max(errors):.3f}",
         "Clear words parsed, of 500": _right(_heard(model, words), words),
         'The same with `preset="frequency"`': _right(_heard(frequent, words), words),

@@ -53,7 +53,7 @@ class Lexicon(Frozen):
         notation: str | None = None,
     ) -> None:
         self.name, self.phonology = name, phonology
-        notation = None if notation is None else notations.check_name(notation)
+        notation = notations.check_name(notation)
         style = Style(phonology.phonemes if phonology else (), spaced=spaced, notation=notation)
         self.entries = tuple(as_entries(words, style))
         spoken = sum([entry.phonemes != (SILENCE,) for entry in self.entries])

@@ -4,18 +4,13 @@ import numpy as np
 import pytest
 
 import spokenword as sw
+from reference.courses import zigzags
 
 pytestmark = pytest.mark.filterwarnings("error::spokenword.OscillationWarning")
 
 
 def course(model, word):
     return model.run(f"- {word.pronunciation} -").activations(word.name).values[:, 0]
-
-
-def zigzags(values, least=0.002):
-    change = np.diff(values)
-    turns = (change[1:] * change[:-1] < 0) & (np.minimum(abs(change[1:]), abs(change[:-1])) > least)
-    return (turns[1:] & turns[:-1]).any()
 
 
 @pytest.mark.parametrize("lexicon", ["british6k", "british26k", "english"])

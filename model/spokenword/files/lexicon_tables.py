@@ -139,22 +139,25 @@ def _no_pronunciation(path: Path, line: int | None, header: list[str]) -> InputE
     return fault(path, line, cause)
 
 
+def _is_like_frequency(name: str) -> bool:
+    name = name.lower()
+    return bool(re.search("freq|zipf", name) or get_close_matches(name, ["frequency"]))
+
+
 def _name_near_misses(
     table: Table, found: Mapping[str, int | None], given: Mapping[str, Column]
 ) -> None:
     """Extra columns are welcome, but one may be the spelling or frequency by another name."""
+    unused = [at for at in range(len(table.rows[0])) if at not in found.values()]
     spare: list[Any]
     like_frequency: list[Any]
-    spare = [name for at, name in enumerate(table.header) if name and at not in found.values()]
-    like_frequency = [
-        name
-        for name in spare
-        if re.search("freq|zipf", name.lower()) or get_close_matches(name.lower(), ["frequency"])
-    ]
-    if not table.header:
-        unused = {at + 1: cell for at, cell in enumerate(table.rows[0]) if at not in found.values()}
-        spare = [at for at, cell in unused.items() if cell and not is_number(cell)]
-        like_frequency = [at for at, cell in unused.items() if is_number(cell)]
+    if table.header:
+        spare = [table.header[at] for at in unused if table.header[at]]
+        like_frequency = list(filter(_is_like_frequency, spare))
+    else:
+        first = table.rows[0]
+        spare = [at + 1 for at in unused if first[at] and not is_number(first[at])]
+        like_frequency = [at + 1 for at in unused if is_number(first[at])]
     for role, names in (("word", spare), ("frequency", like_frequency)):
         if names and found[role] is None and given[role] is None:
             listed = ", ".join(map(repr, names[:10]))

@@ -69,7 +69,7 @@ def read_lexicon(
     if not shipped and not is_xml(path):
         if missing_frequency is not None:
             missing_frequency = check_number("missing_frequency", missing_frequency, 0)
-        notation = None if notation is None else notations.check_name(notation)
+        notation = notations.check_name(notation)
         style = Style(own.phonemes if own else (), spaced=spaced, notation=notation)
         table = read_table(path, roles(given), sheet, encoding)
         return build_lexicon(

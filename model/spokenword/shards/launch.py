@@ -7,7 +7,8 @@ import shutil
 import signal
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import chain
 from pathlib import Path
 
 import click
@@ -36,10 +37,12 @@ def launch(plan: Plan, options: Sequence[str] = ()) -> Path | None:
         done = sum(shard_path(folder, shard).exists() for shard in range(plan.shards))
         click.echo(f"{plan.trials:,} runs in {plan.shards:,} shards, {done:,} done.", err=True)
         status = _snakemake(folder, options, lock)
-        for line in dict.fromkeys(_warnings(folder)):
-            click.echo(line, err=True)
+        logs = _read_logs(folder)
+        for line in dict.fromkeys(chain.from_iterable(logs.values())):
+            if line.startswith(WARNING):  # nobody reads the logs of shards that succeed
+                click.echo(line, err=True)
         if status:
-            raise InputError(f"{_cause(folder, status)} Finished shards are kept in {folder}.")
+            raise InputError(f"{_cause(logs, status)} Finished shards are kept in {folder}.")
         return plan.output if (folder / "logs" / "join.log").exists() else None
 
 
@@ -70,17 +73,15 @@ def _snakemake(folder: Path, options: Sequence[str], lock: int) -> int:
             signal.signal(signal.SIGTERM, usual)
 
 
-def _warnings(folder: Path) -> Iterator[str]:
-    """Nobody reads the logs of shards that succeed."""
-    for log in sorted(folder.glob("logs/*.log")):
-        lines = log.read_text("utf-8", "replace").splitlines()
-        yield from (line for line in lines if line.startswith(WARNING))
+def _read_logs(folder: Path) -> dict[str, list[str]]:
+    """Each job's lines."""
+    logs = sorted(folder.glob("logs/*.log"))
+    return {log.stem: log.read_text("utf-8", "replace").splitlines() for log in logs}
 
 
-def _cause(folder: Path, status: int) -> str:
-    for log in sorted(folder.glob("logs/*.log")):
-        for line in log.read_text("utf-8", "replace").splitlines()[-1:]:
-            if line.startswith(ERROR):
-                job = "The join" if log.stem == "join" else f"Shard {log.stem}"
-                return f"{job} failed: {line.removeprefix(ERROR).rstrip('.')}."
+def _cause(logs: dict[str, list[str]], status: int) -> str:
+    for name, lines in logs.items():
+        if lines and lines[-1].startswith(ERROR):
+            job = "The join" if name == "join" else f"Shard {name}"
+            return f"{job} failed: {lines[-1].removeprefix(ERROR).rstrip('.')}."
     return f"Snakemake stopped with status {status}."

@@ -70,7 +70,6 @@ class Trace(Model):
         substeps = given.substeps or stable_steps(len(lexicon.words))
         self._wiring = network.Wiring(
             network.constants(given, substeps),
-            substeps,
             network.link_features(self.phonology, self._spread, given.normalize_phoneme_input),
             np.array([*index, -1], np.int16)[self.lexicon.codes],
             next((i for i, unit in enumerate(self.lexicon.units) if unit.is_silence), -1),
@@ -173,8 +172,7 @@ class Trace(Model):
                 remedy = "Raise substeps, or lower the feedback or the inhibition."
                 oscillation.warn("TRACE", wiring.substeps, remedy)
                 return run
-            finer = 2 * wiring.substeps
-            wiring = wiring._replace(constants=network.constants(k, finer), substeps=finer)
+            wiring = wiring._replace(constants=network.constants(k, 2 * wiring.substeps))
 
     def _as_speech(self, stimulus: Any, durations: float | Sequence[float]) -> Speech:
         if not isinstance(stimulus, Speech) and not hasattr(stimulus, "shape"):

@@ -32,6 +32,9 @@ class Constants(NamedTuple):
     substeps: float
 
 
+_SUBSTEPS = Constants._fields.index("substeps")
+
+
 class FeatureLinks(NamedTuple):
     """Feature f links to phoneme[first[f]:first[f + 1]]; most patterns are nearly all zero."""
 
@@ -64,12 +67,15 @@ class Wiring(NamedTuple):
     """What all the runs of one model share."""
 
     constants: tuple[float, ...]
-    substeps: int
     features: FeatureLinks
     codes: NDArray
     """(unit, offset): each word's phonemes, and -1 past its end."""
     silence: int
     """The silence word's unit, or -1."""
+
+    @property
+    def substeps(self) -> int:
+        return int(self.constants[_SUBSTEPS])
 
 
 REST, GAIN, INHIBITION, OFFSET, WEIGHT = range(5)

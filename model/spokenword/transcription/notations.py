@@ -33,7 +33,9 @@ def _codes(notation: str) -> re.Pattern[str]:
     return re.compile("|".join(longest_first(_to_ipa(notation))))
 
 
-def check_name(notation: object) -> str:
+def check_name(notation: object) -> str | None:
+    if notation is None:
+        return None
     name = str(notation).lower().replace("xsampa", "x-sampa")
     if name not in NAMED:
         raise unknown("notation", notation, NAMED)

@@ -60,9 +60,10 @@ def read_pronunciations(
         for each in _alternatives(row, cell, word, style):
             rows.append(row)
             written.append(each)
+    forms = _familiar_forms(style)
     try:
-        text, spaced = _divide(_mark(written, style), style)
-        read = _in_familiar_symbols(split_marked(text.split("\n"), not style.declared), style)
+        text, spaced = _divide(_mark(written, style), style, forms)
+        read = _in_familiar_symbols(split_marked(text.split("\n"), not style.declared), forms)
         _check(read, written, spaced, style)
     except Misread as error:
         raise Misread(rows[error.row], error.cause) from None
@@ -117,10 +118,10 @@ def _mark(cells: Sequence[str], style: Style) -> str:
     return re.sub("(?m)^,(?=\\w)", STRONG, text) if "," in text else text
 
 
-def _divide(text: str, style: Style) -> tuple[str, bool]:
+def _divide(text: str, style: Style, forms: dict[str, str]) -> tuple[str, bool]:
     """The text with spaces between all its symbols, and whether it had those already."""
     others = () if style.own else (*IPA, *map(normalize, tied_symbols(text)))
-    known = (*_familiar_forms(style), *others)
+    known = (*forms, *others)
     text = normalize(text)
     tokens = set(spacing.tokens_of(text))
     spaced = True if style.notation == "disc" else style.spaced
@@ -142,9 +143,8 @@ def _familiar_forms(style: Style) -> dict[str, str]:
 
 
 def _in_familiar_symbols(
-    read: list[tuple[Phonemes, Offsets]], style: Style
+    read: list[tuple[Phonemes, Offsets]], forms: dict[str, str]
 ) -> list[tuple[Phonemes, Offsets]]:
-    forms = _familiar_forms(style)
     if all(form == symbol for form, symbol in forms.items()):
         return read
     return [(tuple([forms.get(each, each) for each in word]), strong) for word, strong in read]

@@ -40,15 +40,16 @@ def is_spaced(text: str, tokens: set[str], split: Callable[[str], list[str]]) ->
     for row, cell in enumerate(text.split("\n")):
         (spaced if " " in cell.strip() else solid)[row] = tokens_of(cell)
     between_spaces = list(chain.from_iterable(spaced.values()))
-    whole_words = {token for token in long if len(split(token)) > 3 or is_ipa_word(token)}
+    beside_others = long.intersection(between_spaces)
+    whole_words = {token for token in beside_others if len(split(token)) > 3 or is_ipa_word(token)}
     if 2 * sum(token in whole_words for token in between_spaces) > len(between_spaces):
         return False
-    elsewhere = long.difference(between_spaces)
+    elsewhere = long - beside_others
     run_together = [row for row, parts in solid.items() if not elsewhere.isdisjoint(parts)]
-    if long != elsewhere and 0 < len(run_together) <= len(spaced):
+    if beside_others and 0 < len(run_together) <= len(spaced):
         cause = (
             f"The phonemes seem to be run together here, but spaced elsewhere. Is "
-            f"{min(long - elsewhere)!r} one phoneme? Write all rows alike, or pass spaced=."
+            f"{min(beside_others)!r} one phoneme? Write all rows alike, or pass spaced=."
         )
         raise Misread(run_together[0], cause)
     return not run_together
