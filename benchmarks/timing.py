@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
-from spokenword.entry import Entry
+from spokenword.language.entry import Entry
 
 Table = Iterator[tuple[str, ...]]
 """A header, and then rows."""

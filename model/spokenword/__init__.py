@@ -3,20 +3,20 @@
 from importlib import import_module
 from typing import Any
 
-from spokenword import sources  # noqa: F401  It must see the files before any other is loaded.
+from spokenword.engine import sources  # noqa: F401  It must see the files before any is loaded.
 
 # Names load on first use, so that the command line need not wait for pandas or Matplotlib.
 _HOMES = {
     "InputError": "errors",
-    "OscillationWarning": "oscillation",
-    "Entry": "entry",
-    "Lexicon": "lexicon",
-    "Phonology": "phonology",
+    "OscillationWarning": "base.engine.oscillation",
+    "Entry": "language.entry",
+    "Lexicon": "language.lexicon",
+    "Phonology": "language.phonology",
     "read_lexicon": "files",
     "read_phonology": "files",
     "read_parameters": "files",
     "write_lexicon": "files",
-    "continuum": "stimulus",
+    "continuum": "language.stimulus",
     "Trace": "trace.model",
     "TraceParameters": "trace.parameters",
     "Speech": "trace.speech",
@@ -30,15 +30,15 @@ _HOMES = {
     "TraceIParameters": "trace1.parameters",
     "read_recordings": "trace1.recordings",
     "Cohort": "cohort.model",
-    "sweep": "sweeps",
-    "competitors": "neighbours",
-    "competitor_courses": "neighbours",
-    "luce": "readout",
-    "time_to_threshold": "readout",
-    "decide": "readout",
-    "fixations": "readout",
-    "mean_interval": "intervals",
-    "proportion_interval": "intervals",
+    "sweep": "analysis.sweeps",
+    "competitors": "language.neighbours",
+    "competitor_courses": "analysis.courses",
+    "luce": "analysis.readout",
+    "time_to_threshold": "analysis.readout",
+    "decide": "analysis.readout",
+    "fixations": "analysis.readout",
+    "mean_interval": "analysis.intervals",
+    "proportion_interval": "analysis.intervals",
     "Claim": "study.claims",
     "Study": "study.notebook",
 }

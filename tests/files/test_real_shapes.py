@@ -5,7 +5,7 @@ import pytest
 
 import spokenword as sw
 from spokenword import files, limits
-from spokenword.stimulus import write
+from spokenword.language.stimulus import write
 
 pytestmark = pytest.mark.filterwarnings("error::spokenword.files.FileWarning")
 HEADER = "word\tpronunciation\n"

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import spokenword as sw
 from spokenword import files
-from spokenword.stimulus import write
+from spokenword.language.stimulus import write
 
 CASES = {
     "IPA, run together": ("tʃeɪn|aɪs kriːm|kɑ:", "tʃ eɪ n|aɪ s k r iː m|k ɑː"),

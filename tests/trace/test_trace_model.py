@@ -57,7 +57,7 @@ def test_a_parse_holds_no_word_from_beyond_the_edges_of_the_speech(trace, frame)
 def test_a_huge_network_is_parsed_as_a_small_one_is(trace, monkeypatch):
     run = trace.run("-SiS^t^baks-")
     usual = run.parse()
-    monkeypatch.setattr("spokenword.parsing._MANY_ROWS", 0)
+    monkeypatch.setattr("spokenword.base.engine.parsing._MANY_ROWS", 0)
     assert run.parse() == usual
 
 

@@ -11,11 +11,11 @@ import yaml
 
 import spokenword as sw
 from spokenword import files
+from spokenword.base.model import Model
 from spokenword.cli.messages import one_line, warn
 from spokenword.cli.models import MODELS, as_value, model_type, set_up, transcribe
 from spokenword.cli.outputs import STANDARD_OUTPUT, check_output, replacing, table_rows, write_csv
 from spokenword.errors import InputError
-from spokenword.model import Model
 from spokenword.phonemes import SILENCE
 
 if TYPE_CHECKING:

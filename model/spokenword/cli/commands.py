@@ -186,8 +186,8 @@ def sweep(spec: str, options: tuple[str, ...]) -> None:
       spokenword sweep feedback.yaml -- --dry-run
       spokenword sweep feedback.yaml -- --executor slurm --jobs 50
     """
-    from spokenword.shards.launch import launch
-    from spokenword.shards.spec import read_spec
+    from spokenword.cli.shards.launch import launch
+    from spokenword.cli.shards.spec import read_spec
 
     if written := launch(read_spec(spec), options):
         click.echo(f"Wrote {written}")

@@ -12,9 +12,9 @@ from spokenword.cli.messages import KEYWORD
 from spokenword.errors import InputError, unknown
 
 if TYPE_CHECKING:
-    from spokenword.lexicon import Lexicon
-    from spokenword.model import Model
-    from spokenword.phonology import Phonology
+    from spokenword.base.model import Model
+    from spokenword.language.lexicon import Lexicon
+    from spokenword.language.phonology import Phonology
 
 MODELS = ("trace", "shortlist", "cohort", "recurrent")
 _SOURCES = ("lexicon", "phonology", "preset")

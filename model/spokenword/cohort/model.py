@@ -6,15 +6,15 @@ from dataclasses import dataclass
 from typing import Any
 
 from spokenword import files
+from spokenword.base.model import Model
 from spokenword.cohort.run import CohortRun, State
-from spokenword.entry import Entry
+from spokenword.engine.threads import stop_if_asked
 from spokenword.errors import InputError
-from spokenword.lexicon import as_list
-from spokenword.model import Model
+from spokenword.language.entry import Entry
+from spokenword.language.lexicon import as_list
+from spokenword.language.stimulus import NOISE
 from spokenword.parameters import Parameters, whole
 from spokenword.phonemes import SILENCE
-from spokenword.stimulus import NOISE
-from spokenword.threads import stop_if_asked
 
 
 @dataclass(frozen=True)

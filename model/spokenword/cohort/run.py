@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from spokenword import limits
-from spokenword.entry import Entry
-from spokenword.lexicon import Lexicon, as_list
-from spokenword.model import Run
+from spokenword.base.engine.parsing import Pick
+from spokenword.base.model import Run
+from spokenword.language.entry import Entry
+from spokenword.language.lexicon import Lexicon, as_list
 from spokenword.parameters import Parameters, check_whole
-from spokenword.parsing import Pick
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from spokenword.entry import Entry
 from spokenword.errors import InputError, Misread
 from spokenword.files.text import fault
-from spokenword.lexicon import Lexicon
-from spokenword.phonology import Phonology
-from spokenword.transcription.reading import Style, read_pronunciations
+from spokenword.language.entry import Entry
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
+from spokenword.language.transcription.reading import Style, read_pronunciations
 
 _VARIANT = re.compile(r"(?<=\S)\(\d+\)\Z")
 

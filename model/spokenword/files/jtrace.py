@@ -8,17 +8,17 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from spokenword import limits
-from spokenword.entry import Entry
 from spokenword.files import phonologies
 from spokenword.files.entries import Columns, build_lexicon
 from spokenword.files.markup import line_of, text_of
 from spokenword.files.numbers import read_numbers
 from spokenword.files.text import check_size, check_words, fault, warn
-from spokenword.lexicon import Lexicon
+from spokenword.language.entry import Entry
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
+from spokenword.language.transcription.reading import Style
+from spokenword.language.transcription.symbols import is_placeholder, reserved_fault
 from spokenword.phonemes import SILENCE, TRACE_LETTERS, normalize, split_symbols
-from spokenword.phonology import Phonology
-from spokenword.transcription.reading import Style
-from spokenword.transcription.symbols import is_placeholder, reserved_fault
 
 DIMENSIONS = ("power", "vocalic", "diffuse", "acute", "consonantal", "voiced", "burst")
 VALUES = 9

@@ -7,8 +7,8 @@ from xml.etree.ElementTree import Element
 
 from spokenword.files.markup import line_of, text_of
 from spokenword.files.text import fault
+from spokenword.language.stimulus import continuum
 from spokenword.phonemes import SILENCE
-from spokenword.stimulus import continuum
 
 _CONTINUUM = re.compile(r"(\S)(\S)([2-9])")
 

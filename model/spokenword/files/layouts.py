@@ -5,9 +5,9 @@ import re
 from spokenword.files.numbers import is_number
 from spokenword.files.tables import Table
 from spokenword.files.text import fault
+from spokenword.language.transcription.spacing import is_ipa_word
+from spokenword.language.transcription.stress import Phonemes
 from spokenword.phonemes import ARPABET, IPA, split_symbols
-from spokenword.transcription.spacing import is_ipa_word
-from spokenword.transcription.stress import Phonemes
 
 NAME_THEM = "Add the header word, pronunciation, frequency, or pass pronunciation= and the rest."
 _PROBABILITIES = r"(?:0\.\d+|1\.0+)(?:(?:\s+\d+\.\d+){3})?"

@@ -12,10 +12,10 @@ from spokenword.files.entries import Columns
 from spokenword.files.numbers import is_number, read_numbers
 from spokenword.files.tables import Table, plain_name
 from spokenword.files.text import check_words, fault, warn
+from spokenword.language.transcription.reading import Style
+from spokenword.language.transcription.stress import Phonemes
+from spokenword.language.transcription.symbols import MISSING
 from spokenword.phonemes import SILENCE, TRACE_LETTERS
-from spokenword.transcription.reading import Style
-from spokenword.transcription.stress import Phonemes
-from spokenword.transcription.symbols import MISSING
 
 Column = str | int | None
 """A column's name, its number from 1, False for none, or None to look for it."""

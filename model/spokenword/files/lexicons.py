@@ -5,17 +5,17 @@ from functools import cache
 from os import PathLike
 from pathlib import Path
 
-from spokenword.entry import Entry, Words
 from spokenword.files.entries import build_lexicon
 from spokenword.files.lexicon_tables import Column, read_columns, roles
 from spokenword.files.phonologies import PhonologySource, read_phonology
 from spokenword.files.tables import read_table
 from spokenword.files.text import FilePath, fault, is_xml, locate
-from spokenword.lexicon import Lexicon
+from spokenword.language.entry import Entry, Words
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.transcription import notations
+from spokenword.language.transcription.reading import Style
+from spokenword.language.transcription.stress import STRONG, cut
 from spokenword.parameters import check_number
-from spokenword.transcription import notations
-from spokenword.transcription.reading import Style
-from spokenword.transcription.stress import STRONG, cut
 
 LexiconSource = Lexicon | str | PathLike[str] | Words
 FOLDER = Path(__file__).parents[1] / "data" / "lexicons"

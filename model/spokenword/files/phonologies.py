@@ -9,9 +9,9 @@ import numpy as np
 from spokenword.errors import InputError
 from spokenword.files.phonology_tables import read_patterns
 from spokenword.files.text import is_xml, locate
-from spokenword.lexicon import Lexicon
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
 from spokenword.phonemes import ARPABET, IPA, SILENCE, VARIANTS, alphabet_of
-from spokenword.phonology import Phonology
 
 PhonologySource = Phonology | str | PathLike[str]
 FOLDER = Path(__file__).parents[1] / "data" / "features"

@@ -10,9 +10,9 @@ from spokenword import limits
 from spokenword.files.numbers import is_number
 from spokenword.files.tables import Table, read_table
 from spokenword.files.text import check_size, fault, warn
+from spokenword.language.phonology import Phonology
+from spokenword.language.transcription.symbols import reserved_fault
 from spokenword.phonemes import SILENCE, normalize
-from spokenword.phonology import Phonology
-from spokenword.transcription.symbols import reserved_fault
 
 ROLES = {
     "segment": ("segment", "phoneme", "phone", "symbol", "sound"),

@@ -10,12 +10,12 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from spokenword import stimulus
 from spokenword.errors import InputError
 from spokenword.files.lexicons import LexiconSource, as_lexicon, read_lexicon
 from spokenword.files.spreadsheet import protect
 from spokenword.files.text import FilePath, as_path, fault, is_xml
-from spokenword.lexicon import Lexicon
+from spokenword.language import stimulus
+from spokenword.language.lexicon import Lexicon
 
 _DELIMITERS = {".csv": ",", ".tsv": "\t", ".txt": "\t"}
 _NAMESPACE = "http://xml.netbeans.org/examples/targetNS"

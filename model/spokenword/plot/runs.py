@@ -18,7 +18,7 @@ from spokenword.plot.theme import axes_or_new, figure, page, shorten, themed
 if TYPE_CHECKING:
     import xarray as xr
 
-    from spokenword.parsing import Pick
+    from spokenword.base.engine.parsing import Pick
     from spokenword.shortlist.run import ShortlistRun
     from spokenword.trace.run import TraceRun
 

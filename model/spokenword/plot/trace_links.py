@@ -9,7 +9,7 @@ import pandas as pd
 
 from spokenword import limits
 from spokenword.errors import InputError, unknown
-from spokenword.lexicon import as_list
+from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
 from spokenword.phonemes import SILENCE
 from spokenword.plot.state import SEGMENT, unit_span
@@ -161,7 +161,7 @@ class Subset:
         return weights.sum() * window[offset] if 0 <= offset < len(window) else 0.0
 
     def _word_link(self, phoneme: Node, word: Node) -> float:
-        from spokenword.trace.grid import ADJACENT_LINK, LINK_TOTAL
+        from spokenword.trace.engine.grid import ADJACENT_LINK, LINK_TOTAL
 
         symbol = self.name("phoneme", phoneme.kind)
         places = enumerate(self.model.lexicon.units[word.kind].phonemes)

@@ -13,7 +13,7 @@ from matplotlib.patches import Patch
 from numpy.typing import NDArray
 
 from spokenword.errors import InputError, unknown
-from spokenword.lexicon import as_list
+from spokenword.language.lexicon import as_list
 from spokenword.plot.curves import check_columns
 from spokenword.plot.layout import text_width
 from spokenword.plot.theme import BLUE, INK, ORANGE, RED, SMALL, axes_or_new, shade, shorten, themed

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import files, limits
+from spokenword.base.model import Model
 from spokenword.errors import InputError
-from spokenword.model import Model
 from spokenword.parameters import check_number, check_whole
 from spokenword.recurrent.network import Lesson, Network
 from spokenword.recurrent.parameters import (

@@ -6,7 +6,7 @@ from typing import NamedTuple, Self
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.threads import stop_if_asked
+from spokenword.engine.threads import stop_if_asked
 
 _MOMENTUM, _MEMORY, _TINY = 0.9, 0.99, 1e-8  # Adam's constants
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from spokenword.base.model import LARGEST_SEED
 from spokenword.errors import InputError
-from spokenword.model import LARGEST_SEED
 from spokenword.parameters import Parameters, check_whole, checked, number, whole
 
 SLOWEST_RATE = 20

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.entry import Entry
+from spokenword.base.engine.parsing import Pick
+from spokenword.base.model import Run
 from spokenword.errors import unknown
-from spokenword.lexicon import as_list
-from spokenword.model import Run
+from spokenword.language.entry import Entry
+from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_number, check_whole
-from spokenword.parsing import Pick
 from spokenword.phonemes import SILENCE
 
 if TYPE_CHECKING:

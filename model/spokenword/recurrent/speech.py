@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.errors import InputError
-from spokenword.lexicon import Lexicon
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
 from spokenword.phonemes import SILENCE
-from spokenword.phonology import Phonology
 from spokenword.recurrent.parameters import RecurrentParameters
 
 

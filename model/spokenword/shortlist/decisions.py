@@ -10,12 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
+from spokenword.base.model import LARGEST_SEED, spawn_seeds
 from spokenword.errors import InputError, unknown
-from spokenword.model import LARGEST_SEED, spawn_seeds
+from spokenword.language.stimulus import NOISE
 from spokenword.parameters import Parameters, check_whole, number
 from spokenword.phonemes import MID_CLASSES, SILENCE, mid_class_members, normalize
 from spokenword.shortlist.run import ShortlistRun
-from spokenword.stimulus import NOISE
 
 if TYPE_CHECKING:
     import pandas as pd

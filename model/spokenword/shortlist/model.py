@@ -8,15 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import files
+from spokenword.base.model import Model
 from spokenword.errors import InputError
-from spokenword.model import Model
+from spokenword.language.stimulus import NOISE
 from spokenword.phonemes import MID_CLASSES, SILENCE, mid_class_members
-from spokenword.shortlist import kernels
-from spokenword.shortlist.competition import Settings
+from spokenword.shortlist.engine import kernels
+from spokenword.shortlist.engine.competition import Settings
 from spokenword.shortlist.parameters import ShortlistParameters
 from spokenword.shortlist.run import Hearing, ShortlistRun
 from spokenword.shortlist.trie import MATCH, build_trie, phoneme_bits
-from spokenword.stimulus import NOISE
 
 _NO_CONTEXT = np.zeros(0)
 _NO_STRESS = (

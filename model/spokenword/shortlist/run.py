@@ -8,12 +8,13 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import limits, oscillation
-from spokenword.lexicon import Lexicon, as_list
-from spokenword.model import CompetitionRun
+from spokenword import limits
+from spokenword.base.engine import oscillation
+from spokenword.base.engine.parsing import Pick, best_scoring_path
+from spokenword.base.model import CompetitionRun
+from spokenword.language.lexicon import Lexicon, as_list
 from spokenword.parameters import check_whole
-from spokenword.parsing import Pick, best_scoring_path
-from spokenword.shortlist.kernels import ACTIVE, HISTORY, SCORING, simulate
+from spokenword.shortlist.engine.kernels import ACTIVE, HISTORY, SCORING, simulate
 from spokenword.shortlist.parameters import ShortlistParameters
 from spokenword.shortlist.trie import MATCH
 

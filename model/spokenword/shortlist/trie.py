@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.lexicon import Lexicon
+from spokenword.language.lexicon import Lexicon
 
 MATCH = 1000
 """Scores are whole thousandths of a match, so that ties are exact."""

@@ -13,8 +13,8 @@ from IPython.display import HTML, display
 
 import spokenword as sw
 from spokenword import files
+from spokenword.base.model import Model, spawn_seeds
 from spokenword.errors import InputError
-from spokenword.model import Model, spawn_seeds
 from spokenword.study import config, exhibits, robustness
 from spokenword.study.claims import COLUMNS, Claim
 

@@ -4,8 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from spokenword.base.model import Model
 from spokenword.errors import InputError
-from spokenword.model import Model
 
 FACTORS = (0.5, 0.75, 1.0, 1.33, 2.0)
 _RESTS = {"feature_rest": 0.0, "phoneme_rest": 0.0, "word_rest": 0.0}

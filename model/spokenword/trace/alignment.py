@@ -11,8 +11,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.language.phonology import Phonology
 from spokenword.phonemes import SILENCE
-from spokenword.phonology import Phonology
 from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech
 
 Alignment = int | Literal["input", "best", "cycle"]

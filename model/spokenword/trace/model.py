@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword import files, limits, oscillation
+from spokenword import files, limits
+from spokenword.base.engine import oscillation
+from spokenword.base.model import LARGEST_SEED, Model, spawn_seeds
 from spokenword.errors import InputError
-from spokenword.model import LARGEST_SEED, Model, spawn_seeds
+from spokenword.language.phonology import Phonology
 from spokenword.parameters import check_switch, check_whole
-from spokenword.phonology import Phonology
 from spokenword.trace import network
 from spokenword.trace.parameters import TraceParameters, sized_defaults, stable_steps
 from spokenword.trace.run import SETTLING_CYCLES, TraceRun, Trial

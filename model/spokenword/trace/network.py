@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.errors import InputError
-from spokenword.lexicon import Lexicon
-from spokenword.phonology import Phonology
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
 from spokenword.trace.parameters import TraceParameters
 
 

@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
+from spokenword.base.engine.parsing import Pick
+from spokenword.base.model import CompetitionRun
 from spokenword.errors import InputError, unknown
-from spokenword.lexicon import Lexicon, as_list
-from spokenword.model import CompetitionRun
+from spokenword.language.lexicon import Lexicon, as_list
+from spokenword.language.phonology import Phonology
 from spokenword.parameters import check_whole
-from spokenword.parsing import Pick
 from spokenword.phonemes import SILENCE
-from spokenword.phonology import Phonology
-from spokenword.trace import kernels, network, noise
+from spokenword.trace import network
 from spokenword.trace.alignment import Alignment, places_in_input
+from spokenword.trace.engine import kernels, noise
 from spokenword.trace.parameters import TraceParameters
 from spokenword.trace.speech import Speech
 
@@ -243,7 +244,7 @@ class TraceRun(CompetitionRun):
 
         Silence is no choice. `frequency_decision` and `prime_decision` scale response strengths.
         """
-        from spokenword.readout import luce
+        from spokenword.analysis.readout import luce
 
         names, units = self._units(words)
         if words is None:

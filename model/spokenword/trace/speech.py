@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.compiler import BriefKernel
+from spokenword.engine.compiler import BriefKernel
 from spokenword.errors import InputError
+from spokenword.language.phonology import Phonology
 from spokenword.parameters import check_number, check_whole
 from spokenword.phonemes import SILENCE
-from spokenword.phonology import Phonology
 
 SLICES_PER_SEGMENT = 6
 

@@ -8,11 +8,11 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
+from spokenword.base.model import LARGEST_SEED, spawn_seeds
+from spokenword.engine.threads import in_batches
 from spokenword.errors import InputError
-from spokenword.frozen import Frozen
-from spokenword.model import LARGEST_SEED, spawn_seeds
+from spokenword.language.frozen import Frozen
 from spokenword.parameters import check_whole
-from spokenword.threads import in_batches
 from spokenword.trace1 import network
 from spokenword.trace1.learning import learn
 from spokenword.trace1.parameters import TraceIParameters

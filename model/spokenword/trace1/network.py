@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.dynamics import update
+from spokenword.base.update import update
 from spokenword.trace1.acoustics import RELEASE, SLICES
 from spokenword.trace1.parameters import TraceIParameters
 

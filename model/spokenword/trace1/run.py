@@ -9,11 +9,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.base.engine.parsing import Pick
+from spokenword.base.model import Run
 from spokenword.errors import unknown
-from spokenword.lexicon import as_list
-from spokenword.model import Run
+from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
-from spokenword.parsing import Pick
 from spokenword.trace1 import network
 from spokenword.trace1.acoustics import DIMENSIONS, SLICES
 from spokenword.trace1.learning import Knowledge
@@ -120,6 +120,6 @@ class TraceIRun(Run):
         self, cycle: int | None = None, ax: Axes | None = None, title: str | None = None
     ) -> Figure:
         """The active phoneme units, as in Fig 17, above the speech. Given `ax`, the units alone."""
-        from spokenword.trace1.drawing import draw_run
+        from spokenword.plot.trace1 import draw_run
 
         return draw_run(self, self._after(cycle), ax, title)

@@ -1,0 +1,1 @@
+"""From runs to results: read-outs, sweeps and intervals."""

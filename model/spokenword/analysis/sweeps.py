@@ -1,0 +1,126 @@
+"""Stimuli × parameter grid × repetitions, into one tidy table."""
+
+import inspect
+import math
+import os
+from collections.abc import Callable, Iterable, Mapping
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from tqdm import tqdm
+
+from spokenword import limits
+from spokenword.base.model import Model, Run, as_stimuli, spawn_seeds
+from spokenword.engine.threads import in_batches
+from spokenword.errors import InputError, unknown
+from spokenword.parameters import check_whole
+
+
+def sweep(
+    model: Model,
+    stimuli: Iterable[Any],
+    grid: Mapping[str, Iterable[Any]] | None = None,
+    repetitions: int = 1,
+    *,
+    measure: Callable[[Any], Any] = Run.summary,
+    seed: int | None = None,
+    threads: int | None = None,
+    progress: bool = True,
+    shard: tuple[int, int] = (0, 1),
+    **options: Any,
+) -> pd.DataFrame:
+    """Run every stimulus at every combination of the grid's values, `repetitions` times.
+
+    grid: values to try for the model's arguments or for `run`'s options, by name.
+    measure: what to keep of a run: a number, a mapping, a DataFrame or a labelled array. By default
+        it is the run's row in `recognize`. The runs themselves are not kept.
+    seed: for noise. A stimulus and repetition gets the same noise at every point of the grid.
+    threads: all cores by default. The result does not depend on it.
+    shard: (i, n) runs only the i-th of n equal parts, counted from 0. It needs a seed.
+    options: go to `run`.
+    """
+    stimuli, axes = as_stimuli(stimuli), _checked_grid(model, grid or {})
+    model.check_options(options)
+    if not callable(measure):
+        raise InputError(f"measure must be a function that takes a run, not {measure!r:.60}.")
+    if not stimuli:
+        raise InputError("A sweep needs at least one stimulus.")
+    per_point = check_whole("repetitions", repetitions, 1, limits.TRIALS) * len(stimuli)
+    shape = [len(values) for values in axes.values()]
+    total = math.prod(shape) * per_point
+    limits.check_count("trials in the sweep", total, limits.TRIALS)
+    parts = check_whole("The number of shards", shard[1], 1, limits.TRIALS)
+    part = check_whole("The shard", shard[0], 0, parts - 1)
+    if parts > 1 and seed is None:
+        raise InputError("Shards need a seed, so that each stimulus gets the same noise in all.")
+    trials = range(total * part // parts, total * (part + 1) // parts)
+    seeds, run_options = spawn_seeds(seed, per_point), model.run_options()
+    threads = (os.cpu_count() or 1) if threads is None else threads
+
+    @lru_cache(maxsize=2 * check_whole("threads", threads, 1, 1024))
+    def setting(point: int) -> tuple[dict[str, Any], Model, dict[str, Any]]:
+        places = np.unravel_index(point, shape) if shape else ()
+        values = {name: axes[name][place] for name, place in zip(axes, places, strict=True)}
+        chosen = {name: value for name, value in values.items() if name in run_options}
+        changes = {name: value for name, value in values.items() if name not in chosen}
+        return values, model.replace(**changes) if changes else model, options | chosen
+
+    def work(batch: range) -> tuple[int, pd.DataFrame]:
+        rows = []
+        for trial in batch:
+            point, within = divmod(trial, per_point)
+            repetition, place = divmod(within, len(stimuli))
+            values, varied, chosen = setting(point)
+            run, noise = varied.trial(stimuli, place, seeds[within], chosen)
+            labels = {**values, "repetition": repetition, "stimulus": run.stimulus}
+            rows += [labels | row | noise for row in _as_rows(measure(run), labels)]
+        return len(batch), pd.DataFrame(rows)
+
+    frames = []
+    with tqdm(total=len(trials), unit="run", disable=not progress, delay=1) as bar:
+        for done, frame in in_batches(work, trials, threads):
+            frames.append(frame)
+            bar.update(done)
+    frames = frames or [pd.DataFrame(columns=[*axes, "repetition", "stimulus"])]
+    table = pd.concat(frames, ignore_index=True).infer_objects()
+    table.attrs["parameters"] = model.parameters.to_dict()
+    return table
+
+
+def _checked_grid(model: Model, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
+    """A mistake in the last value should not wait for the runs before it."""
+    parameters = model.parameters.to_dict()
+    arguments = set(inspect.signature(type(model)).parameters) - {"parameters"}
+    valid, axes = [*parameters, *sorted(arguments), *model.run_options()], {}
+    for name, values in grid.items():
+        if name not in valid:
+            raise unknown("parameter", name, valid, "the grid")
+        listed = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
+        axes[name] = list(values) if listed else [values]
+        if not axes[name]:
+            raise InputError(f"The grid has no values for {name}.")
+        if name in parameters:
+            for value in axes[name]:
+                model.parameters.check(name, value)
+    return axes
+
+
+def _as_rows(result: Any, labels: Mapping[str, Any]) -> list[dict[Any, Any]]:
+    if hasattr(result, "to_dataframe"):
+        result = (
+            result.to_dataframe(result.name or "value").reset_index()
+            if result.ndim
+            else result.item()
+        )
+    rows: list[dict[Any, Any]]
+    if isinstance(result, pd.DataFrame):
+        rows = result.reset_index(drop=not any(result.index.names)).to_dict("records")
+    elif hasattr(result, "_asdict"):
+        rows = [result._asdict()]
+    else:
+        rows = [dict(result) if isinstance(result, dict | pd.Series) else {"value": result}]
+    if rows and (clash := labels.keys() & rows[0].keys()):
+        raise InputError(f"The measure may not return {clash.pop()!r}: the sweep has that column.")
+    return rows

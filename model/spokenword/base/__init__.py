@@ -1,0 +1,1 @@
+"""What all models share: Model, Run, the update rule and the parse."""

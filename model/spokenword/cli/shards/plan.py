@@ -1,0 +1,105 @@
+"""A sweep with all its files read: what every job gets, whatever is edited afterwards."""
+
+import hashlib
+import math
+from collections.abc import Callable
+from contextlib import chdir
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from spokenword import limits
+from spokenword.analysis.sweeps import sweep
+from spokenword.base.model import Model
+from spokenword.cli.models import Setup
+from spokenword.cli.shards import measures
+from spokenword.engine.sources import PACKAGE, source_digest
+from spokenword.errors import InputError
+from spokenword.language.lexicon import Lexicon
+from spokenword.language.phonology import Phonology
+
+
+@dataclass
+class Plan:
+    setup: Setup
+    stimuli: list[str]
+    grid: dict[str, list[Any]]
+    labels: dict[str, list[str]]
+    """What the spec calls the grid's lexicons and phonologies."""
+    repetitions: int
+    seed: int
+    shards: int
+    measure: measures.Measure
+    home: Path
+    """The spec's folder, in which a measure runs."""
+    output: Path
+
+    @property
+    def trials(self) -> int:
+        return math.prod(map(len, self.grid.values())) * len(self.stimuli) * self.repetitions
+
+    def digest(self) -> str:
+        """Of all that decides a shard's rows, the model's code included."""
+        measure = self.measure[1:] if isinstance(self.measure, measures.Script) else self.measure
+        parts = [self.setup, self.stimuli, self.grid, self.labels, measure]
+        counts = [self.repetitions, self.seed, self.shards]
+        code = source_digest(PACKAGE / self.setup.name)
+        return hashlib.sha256(repr([_contents(parts), counts, code]).encode()).hexdigest()[:16]
+
+    def run(self, shard: int, threads: int) -> pd.DataFrame:
+        with chdir(self.home):
+            model, measure = self.setup.build(), measures.load(self.measure)
+            frame = self._sweep(model, measure, self.repetitions, (shard, self.shards), threads)
+        for name in self.labels.keys() & set(frame.columns):
+            label = dict(zip(map(id, self.grid[name]), self.labels[name], strict=True))
+            frame[name] = [label[id(value)] for value in frame[name]]
+        return frame
+
+    def _sweep(
+        self, model: Model, measure: Callable, repetitions: int, shard: tuple, threads: int = 1
+    ) -> pd.DataFrame:
+        how = {"measure": measure, "seed": self.seed, "threads": threads, "progress": False}
+        arguments: dict[str, Any] = {**how, "shard": shard, **self.setup.options}
+        return sweep(model, self.stimuli, self.grid, repetitions, **arguments)
+
+    def rehearse(self, model: Model) -> None:
+        """Find mistakes now, not in the last shard: read every stimulus, and run a few trials."""
+        limits.check_count("trials in the sweep", self.trials, limits.TRIALS)
+        if not self.labels:  # or else the phonemes vary over the grid
+            notation = getattr(model, "phonology", model.lexicon).notation
+            for place, stimulus in enumerate(self.stimuli, 1):
+                try:
+                    notation.read(stimulus)
+                except InputError as error:
+                    raise InputError(f"Stimulus {place} of {len(self.stimuli)}: {error}") from None
+
+        # The longest stimulus, the first blend and mid-class, and each value that `sweep` does
+        # not check beforehand.
+        trials = {0, int(np.argmax(list(map(len, self.stimuli))))}
+        for mark in "[<":
+            trials.add(next((i for i, text in enumerate(self.stimuli) if mark in text), 0))
+        stride = len(self.stimuli)
+        for name, values in reversed(self.grid.items()):
+            if name not in model.parameters.to_dict():
+                trials.update(range(0, stride * len(values), stride))
+            stride *= len(values)
+        with chdir(self.home):
+            measure = measures.load(self.measure)
+            for trial in sorted(trials):
+                self._sweep(model, measure, 1, (trial, stride))
+
+
+def _contents(value: Any) -> Any:
+    """The value as plain data, whose repr leaves nothing out."""
+    if isinstance(value, Lexicon):
+        return [value.entries, _contents(value.phonology)]
+    if isinstance(value, Phonology):
+        return _contents([value.dimensions, value.patterns, value.sounds])
+    if isinstance(value, np.ndarray):
+        return value.tolist()
+    if isinstance(value, dict):
+        return {key: _contents(each) for key, each in value.items()}
+    return [_contents(each) for each in value] if isinstance(value, list | tuple) else value

@@ -1,0 +1,1 @@
+"""How loops are compiled and run. There is no theory here."""

@@ -1,0 +1,1 @@
+"""Words and sounds: lexicons, phonologies and the stimulus notation."""

@@ -1,0 +1,155 @@
+"""The lexical network (§6): candidates inhibit each other by the segments that they share.
+
+Inhibition is totalled per segment, so the cost grows with the candidates and not with their pairs.
+
+One step an iteration overshoots wherever many candidates overlap. Unless `substeps` fixes their
+size, steps are as short as the activations' curvature calls for, and each is corrected for that
+curvature (the second-order Adams-Bashforth method).
+"""
+
+from typing import NamedTuple
+
+from numpy.typing import NDArray
+
+from spokenword.base.engine import oscillation
+from spokenword.base.update import update
+from spokenword.engine.compiler import step
+from spokenword.engine.lanes import (
+    WIDTH,
+    Lanes,
+    any_positive,
+    gather,
+    is_raised,
+    item,
+    lane_max,
+    load,
+    maximum,
+    minimum,
+    multiply_add,
+    round_down,
+    splat,
+    store,
+)
+from spokenword.shortlist.engine.search import LENGTH
+
+GRAIN = 2.0**40
+"""Output is rounded down to whole 1/GRAIN, so sums are exact and their order cannot break a tie."""
+ACTIVATION, DRIVE, SPAN, OUTPUT, SLOPE = range(5)
+TOLERANCE = 5e-4
+"""The largest correction that a step should need."""
+FIRST_STEP, LEAST_STEP, GROWTH = 1 / 64, 1 / 1000, 1.5
+"""In iterations. Each segment starts gently, as all its new candidates rise together."""
+_VISIBLE_SWING = 0.05
+
+
+class Settings(NamedTuple):
+    candidates: int
+    iterations: int
+    substeps: int
+    """0 to size each step as it comes."""
+    excitation: float
+    inhibition: float
+    decay: float
+    floor: float
+    ceiling: float
+    reset: bool
+    freeze: bool
+    cohort_markers: bool
+
+
+class Network(NamedTuple):
+    """A ring of candidate sets: the set for an onset is in slot onset % window."""
+
+    counts: NDArray
+    members: NDArray
+    """(slot, field, place), with the whole-number fields of the search."""
+    state: NDArray
+    """(slot, field, place). Places past a set's count hold zeros, which stay zeros."""
+    frozen: NDArray
+    """The inhibition from retired candidates in each segment, from the oldest open onset."""
+    change: NDArray
+    """How the candidates' inhibition changes from one of those segments to the next."""
+    before: NDArray
+    """The total inhibition in the segments before each of them."""
+
+
+@step
+def output(activation: Lanes) -> Lanes:
+    return round_down(maximum(activation, 0.0) * GRAIN)
+
+
+@step
+def _send(network: Network, slot: int, place: int, onset: int, now: Lanes) -> None:
+    sent = output(now)
+    store(network.state, (slot, OUTPUT, place), sent)
+    if any_positive(sent):
+        change, total = network.change[onset:], 0.0
+        for lane in range(WIDTH):
+            amount = item(network.state, (slot, OUTPUT, place + lane))
+            change[item(network.members, (slot, LENGTH, place + lane))] -= amount
+            total += amount
+        change[0] += total
+
+
+@step
+def _total_inhibition(network: Network, segments: int) -> float:
+    """Gather what the candidates have sent into the totals `before` each segment."""
+    level, total = 0.0, 0.0
+    for segment in range(segments):
+        network.before[segment] = total
+        level += network.change[segment]
+        total += level + network.frozen[segment]
+        network.change[segment] = 0
+    return total
+
+
+@step
+def _advance(
+    network: Network, slot: int, sets: int, k: Settings, size: float, correction: float
+) -> float:
+    """Take one step, adding `correction` × the change of slope. Returns the largest such change."""
+    counts, members, state = network[:3]
+    per_iteration, bends = 1 / size, splat(0.0)
+    for onset in range(sets):
+        ahead = network.before[onset:]
+        for place in range(0, counts[slot], WIDTH):
+            own = load(state, (slot, SPAN, place)) * load(state, (slot, OUTPUT, place))
+            rivals = gather(members, (slot, LENGTH, place), ahead) - ahead[0] - own
+            net = load(state, (slot, DRIVE, place)) - rivals * (k.inhibition / GRAIN)
+            was = load(state, (slot, ACTIVATION, place))
+            now = update(was, net, k.decay, 0.0, k.floor, k.ceiling, size)
+            if not k.substeps:
+                slope = (now - was) * per_iteration
+                bend = slope - load(state, (slot, SLOPE, place))
+                store(state, (slot, SLOPE, place), slope)
+                bends = maximum(bends, bend * bend)
+                now = minimum(maximum(multiply_add(bend, correction, now), k.floor), k.ceiling)
+            store(state, (slot, ACTIVATION, place), now)
+            _send(network, slot, place, onset, now)
+        slot = slot + 1 if slot + 1 < len(counts) else 0
+    return lane_max(bends) ** 0.5
+
+
+@step
+def compete(network: Network, oldest: int, sets: int, k: Settings, stop: NDArray) -> bool:
+    """Update together all the candidates of `sets` onsets. Returns whether they oscillate."""
+    window = len(network.counts)
+    network.change.fill(0)
+    for onset in range(sets):
+        slot = (oldest + onset) % window
+        for place in range(0, network.counts[slot], WIDTH):
+            _send(network, slot, place, onset, load(network.state, (slot, ACTIVATION, place)))
+
+    left, watch = float(k.iterations), oscillation.new_watch()
+    size, last_size = 1 / k.substeps if k.substeps else FIRST_STEP, 0.0
+    while left > LEAST_STEP / 2 and not is_raised(stop):
+        total = _total_inhibition(network, sets + window)
+        correction = size * size / (2 * last_size) if last_size else 0.0
+        error = correction * _advance(network, oldest % window, sets, k, size, correction)
+        left, last_size = left - size, size
+        if k.substeps:
+            watch = oscillation.observe(watch, total * k.inhibition * size / GRAIN, _VISIBLE_SWING)
+        else:
+            size *= min(max((TOLERANCE / error) ** 0.5, 1 / 2), GROWTH)
+            size = min(max(size, LEAST_STEP), left, 1.0)
+    return oscillation.has_seen(watch)

@@ -1,0 +1,208 @@
+"""Run Shortlist segment after segment: retire, search, compete."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from spokenword.base.engine.parsing import CANDIDATE, with_room
+from spokenword.engine.compiler import Kernel, setup, step
+from spokenword.engine.lanes import WIDTH, is_raised
+from spokenword.shortlist.engine.competition import (
+    ACTIVATION,
+    DRIVE,
+    OUTPUT,
+    SLOPE,
+    SPAN,
+    Network,
+    Settings,
+    compete,
+)
+from spokenword.shortlist.engine.search import (
+    LENGTH,
+    NODE,
+    SCORE,
+    WORD,
+    Future,
+    Scratch,
+    admit_markers,
+    admit_words,
+    extend_paths,
+    look_ahead,
+)
+from spokenword.shortlist.trie import END_WORD, FIRST_WORD, MATCH, PREVIEW, Trie
+
+ACTIVE, SCORING, HISTORY = range(3)
+WEAK, STRONG_ONSET, STRONG_INSIDE = range(3)
+
+
+@step
+def _is_marker(trie: Trie, node: int) -> bool:
+    return node > 0 and trie.nodes[node, END_WORD] - trie.nodes[node, FIRST_WORD] > 1
+
+
+@step
+def _retire(network: Network, slot: int, freeze: bool) -> None:
+    frozen = network.frozen
+    for place in range(network.counts[slot] * freeze):
+        if network.state[slot, OUTPUT, place] > 0:
+            for segment in range(network.members[slot, LENGTH, place]):
+                frozen[segment] += network.state[slot, OUTPUT, place]
+    for segment in range(len(frozen) - 1):
+        frozen[segment] = frozen[segment + 1]
+    network.counts[slot] = 0
+    network.state[slot].fill(0)
+    network.members[slot].fill(0)
+
+
+@step
+def _wire(network: Network, slot: int, trie: Trie, context: NDArray, k: Settings) -> None:
+    members, state = network.members[slot], network.state[slot]
+    for place in range(network.counts[slot]):
+        state[DRIVE, place] = k.excitation * (members[SCORE, place] / MATCH)
+        state[SPAN, place] = members[LENGTH, place]
+        if len(context) and not _is_marker(trie, members[NODE, place]):
+            state[DRIVE, place] += context[trie.units[members[WORD, place]]]
+        if k.reset:
+            state[ACTIVATION, place] = 0
+
+
+@step
+def _report(
+    network: Network,
+    trie: Trie,
+    onset: int,
+    segment: int,
+    wanted: NDArray,
+    rows: NDArray,
+    used: int,
+) -> int:
+    """Add a set's wanted units to the rows."""
+    slot = onset % len(network.counts)
+    members = network.members[slot]
+    for place in range(network.counts[slot]):
+        unit = trie.units[members[WORD, place]]
+        if len(wanted) and not wanted[unit]:
+            continue
+        row = rows[used]
+        row["segment"], row["unit"], row["onset"] = segment, unit, onset
+        row["length"], row["score"] = members[LENGTH, place], members[SCORE, place]
+        row["is_marker"], row["is_past"] = _is_marker(trie, members[NODE, place]), False
+        row["baseline"], row["activation"] = 0.0, network.state[slot, ACTIVATION, place]
+        used += 1
+    return used
+
+
+@step
+def _keep_contenders(rows: NDArray, start: int, end: int, keep: int) -> int:
+    """Drop the rows that no read-out could pick, so that long input needs little memory."""
+    for index in range(start, end):
+        if rows[index]["activation"] > 0 or (keep == SCORING and rows[index]["score"] > 0):
+            rows[start] = rows[index]
+            start += 1
+    return start
+
+
+@Kernel
+def simulate(
+    stop: NDArray,
+    symbols: NDArray,
+    strong: NDArray,
+    ends: NDArray,
+    keep: int,
+    wanted: NDArray,
+    gains: NDArray,
+    outlook: NDArray,
+    context: NDArray,
+    trie_arrays: tuple,
+    settings: tuple,
+) -> list[tuple[NDArray, bool]]:
+    """Rows of CANDIDATE for each of some stimuli, which lie end to end, and whether it oscillated.
+
+    keep: the last network and the retired candidates that are ACTIVE, or SCORING above 0 too; or
+    else the HISTORY of the network after every segment.
+    gains[stress, symbol, edge] is a score. `context` and `wanted` are per unit, or empty.
+    """
+    trie, k, start = Trie(*trie_arrays), Settings(*settings), 0
+    results = []
+    for end in ends:
+        heard, stressed = symbols[start:end], strong[start:end]
+        results.append(
+            _listen(heard, stressed, keep, wanted, gains, outlook, context, trie, k, stop)
+        )
+        start = end
+    return results
+
+
+@setup
+def _listen(
+    symbols: NDArray,
+    strong: NDArray,
+    keep: int,
+    wanted: NDArray,
+    gains: NDArray,
+    outlook: NDArray,
+    context: NDArray,
+    trie: Trie,
+    k: Settings,
+    stop: NDArray,
+) -> tuple[NDArray, bool]:
+    window, words = trie.edges.shape[1], len(trie.lengths)
+    room = min(k.candidates, words)
+    places, slots = WIDTH * (room // WIDTH + 1), min(window, len(symbols))
+    network = Network(
+        np.zeros(window, np.int64),
+        np.zeros((slots, 5, places), np.int64),
+        np.zeros((slots, SLOPE + 1, places)),
+        np.zeros(2 * window + 1),
+        np.zeros(2 * window + 1),
+        np.zeros(2 * window + 1),
+    )
+    scratch = Scratch(np.zeros(words, np.int32), np.empty((words, 3), np.int64), np.zeros(places))
+    # Each open onset has its paths through the trie, before and after the segment.
+    paths, path_counts = np.empty((2, slots, words + 1, 2), np.int32), np.zeros(window, np.int64)
+    future = Future(
+        np.zeros(window + PREVIEW, np.int64),
+        np.zeros(PREVIEW, np.int64),
+        np.zeros(2**PREVIEW, np.int64),
+    )
+    rows, used, search = np.empty(slots * room, CANDIDATE), 0, 0
+    oscillates = False
+
+    for now in range(len(symbols)):
+        if is_raised(stop):
+            break
+        oldest, newest = max(now - window + 1, 0), now % window
+        if now >= window:
+            if keep != HISTORY:
+                rows = with_room(rows, used + room)
+                end = _report(network, trie, now - window, now - 1, wanted, rows, used)
+                used = _keep_contenders(rows, used, end, keep)
+            _retire(network, newest, k.freeze)
+        paths[now % 2, newest, 0].fill(0)
+        path_counts[newest] = 1
+        look_ahead(symbols[now + 1 :], outlook, future)
+
+        for onset in range(oldest, now + 1):
+            slot, search = onset % window, search + 1
+            stress = WEAK if not strong[now] else STRONG_ONSET if onset == now else STRONG_INSIDE
+            gain, after = gains[stress, symbols[now]], paths[1 - now % 2, slot]
+            before = paths[now % 2, slot, : path_counts[slot]]
+            path_counts[slot] = extend_paths(trie, before, gain, future, after)
+            found, count = after[: path_counts[slot]], network.counts[slot]
+            members, activation = network.members[slot], network.state[slot, ACTIVATION]
+            if k.cohort_markers:
+                network.counts[slot] = admit_markers(
+                    trie, found, gain, members, activation, count, room, scratch, search
+                )
+            else:
+                heard = now - onset + 1
+                network.counts[slot] = admit_words(
+                    trie, found, gain, heard, members, activation, count, room, scratch, search
+                )
+            _wire(network, slot, trie, context, k)
+        oscillates |= compete(network, oldest, now + 1 - oldest, k, stop)
+
+        if keep == HISTORY or now == len(symbols) - 1:
+            rows = with_room(rows, used + slots * room)
+            for onset in range(oldest, now + 1):
+                used = _report(network, trie, onset, now, wanted, rows, used)
+    return rows[:used], oscillates

@@ -1,0 +1,1 @@
+"""The loops that run TRACE's rules."""
