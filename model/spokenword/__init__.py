@@ -4,9 +4,11 @@ from importlib import import_module
 from typing import Any
 
 from spokenword.engine import sources  # noqa: F401  It must see the files before any is loaded.
+from spokenword.registry import MODELS
 
 # Names load on first use, so that the command line need not wait for pandas or Matplotlib.
 _HOMES = {
+    **{name: f"{folder}.model" for folder, name in MODELS.items()},
     "InputError": "errors",
     "OscillationWarning": "base.engine.oscillation",
     "Entry": "language.entry",
@@ -17,23 +19,23 @@ _HOMES = {
     "read_parameters": "files",
     "write_lexicon": "files",
     "continuum": "language.stimulus",
-    "Trace": "trace.model",
+    "Model": "base.model",
+    "WordModel": "base.model",
+    "WordRun": "base.words",
+    "Pick": "base.run",
+    "Parameters": "parameters",
     "TraceParameters": "trace.parameters",
     "Speech": "trace.speech",
-    "Shortlist": "shortlist.model",
     "ShortlistParameters": "shortlist.parameters",
     "race": "shortlist.decisions",
     "mispronunciations": "shortlist.decisions",
-    "Recurrent": "recurrent.model",
     "PhonemeRecurrent": "recurrent.model",
-    "TraceI": "trace1.model",
     "TraceIParameters": "trace1.parameters",
     "read_recordings": "trace1.recordings",
-    "Cohort": "cohort.model",
     "sweep": "analysis.sweeps",
     "competitors": "language.neighbours",
     "competitor_courses": "analysis.courses",
-    "luce": "analysis.readout",
+    "luce": "base.choice",
     "time_to_threshold": "analysis.readout",
     "decide": "analysis.readout",
     "fixations": "analysis.readout",

@@ -108,7 +108,7 @@ def test_figures_show_the_run(model, phoneme_model):
     ("changes", "message"),
     [
         ({"lexicon": ["-"]}, "at least one word"),
-        ({"rates": []}, "at least one rate"),
+        ({"rates": []}, "rates must be a list of at least one"),
         ({"rates": (1, 0)}, "rates"),
         ({"hidden": 0}, "hidden"),
         ({"seed": -1}, "seed"),

@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.analysis.readout import comparable
-from spokenword.base.model import Model, spawn_seeds
+from spokenword.base.choice import comparable
+from spokenword.base.model import WordModel, spawn_seeds
 from spokenword.errors import InputError
 from spokenword.language.lexicon import as_list
 from spokenword.language.neighbours import kinds_of
@@ -21,13 +21,13 @@ _UNRELATED_SAMPLE = 20
 
 
 def competitor_courses(
-    model: Model, targets: Iterable[str], align: Any = None, **options: Any
+    model: WordModel, targets: Iterable[str], align: Any = None, **options: Any
 ) -> xr.DataArray:
     """(time, type): mean activations of the target and of each type of competitor.
 
     Each target is presented between silences, and counts equally towards each type that it has.
     Unrelated words share neither its first nor its last phoneme; 20 of them stand for the rest.
-    `align` is for TRACE's `activations`, and `options` go to `run`. Courses shorter than the
+    `align` is for `activations`, and `options` go to `run`. Courses shorter than the
     longest are held at their last value.
     """
     import xarray as xr
@@ -46,9 +46,9 @@ def competitor_courses(
         members["unrelated"] = members["unrelated"][
             :: 1 + len(members["unrelated"]) // _UNRELATED_SAMPLE
         ]
-        run: Any = model.trial(stimuli, place, seeds[place], options)[0]
+        run: Any = next(model.trials(stimuli, [place], [seeds[place]], **options))[0]
         names = [lexicon.units[each].name for each in np.concatenate(list(members.values()))]
-        heard = run.activations(names) if align is None else run.activations(names, align=align)
+        heard = run.activations(names, "input" if align is None else align)
         values = comparable(heard)
         parts = np.split(values, np.cumsum([len(each) for each in members.values()]), 1)
         for kind, part in zip(members, parts, strict=False):

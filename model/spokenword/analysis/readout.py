@@ -1,4 +1,4 @@
-"""From activations to responses: choice probabilities, decision times and fixations.
+"""From activations to responses: decision times and fixations.
 
 Each function takes labelled arrays whose first dimension is time, from any model.
 """
@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import ArrayLike, NDArray
 
-from spokenword.errors import InputError, unknown
+from spokenword.base.choice import check_labelled, luce
+from spokenword.errors import InputError
 from spokenword.parameters import check_number, check_whole
 
 if TYPE_CHECKING:
@@ -26,48 +26,9 @@ class Decision(NamedTuple):
     time: float
 
 
-def _check_labelled(array: object) -> None:
-    if not hasattr(array, "dims"):
-        raise InputError(
-            f"Give a labelled array such as run.activations(), not a {type(array).__name__}. "
-            "xarray.DataArray(table) makes one from a table."
-        )
-
-
-def comparable(activations: xr.DataArray) -> NDArray:
-    """Where attrs["absent"] is the level shown for a word with no unit, no word counts as lower."""
-    return np.maximum(activations.to_numpy(), activations.attrs.get("absent", -np.inf))
-
-
-def luce(
-    activations: xr.DataArray, k: float = 10, over: str | None = None, bias: ArrayLike = 1.0
-) -> xr.DataArray:
-    """Choice probabilities in proportion to bias × exp(k × activation). Greater k is sharper.
-
-    The alternatives are the words or the phonemes in the array, or its dimension `over`.
-    """
-    _check_labelled(activations)
-    k = check_number("k", k, 0, 1000)
-    dimensions = [str(name) for name in activations.dims]
-    over = over or ("word" if "word" in dimensions else "phoneme")
-    if over not in dimensions:
-        raise unknown("dimension of alternatives", over, dimensions)
-    values = np.moveaxis(comparable(activations), dimensions.index(over), -1)
-    if not values.shape[-1] or not np.any(bias):
-        raise InputError("The Luce rule needs at least one alternative with a bias above 0.")
-    strengths = np.exp(k * (values - values.max(-1, keepdims=True))) * bias
-    shares = np.moveaxis(strengths / strengths.sum(-1, keepdims=True), -1, dimensions.index(over))
-    probabilities = activations.copy(deep=False, data=shares)
-    probabilities.name = "probability"
-    probabilities.attrs = {
-        key: value for key, value in activations.attrs.items() if key != "absent"
-    }
-    return probabilities
-
-
 def time_to_threshold(course: xr.DataArray, threshold: float) -> float:
     """The first cycle at which one time course reaches the threshold, or NaN if it never does."""
-    _check_labelled(course)
+    check_labelled(course)
     if course.ndim != 1:
         raise InputError(f"Select one time course first: this array has dimensions {course.dims}.")
     reached = course.to_numpy() >= check_number("threshold", threshold)
@@ -83,7 +44,7 @@ def decide(
     threshold: the value that the leader must reach.
     lead: the margin that it must have over the runner-up.
     """
-    _check_labelled(courses)
+    check_labelled(courses)
     if courses.ndim != 2:
         raise InputError(f"decide needs (cycle, alternative), not dimensions {courses.dims}.")
     if threshold is None and lead is None:

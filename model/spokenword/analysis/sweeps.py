@@ -5,6 +5,8 @@ import math
 import os
 from collections.abc import Callable, Iterable, Mapping
 from functools import lru_cache
+from itertools import groupby
+from operator import methodcaller
 from typing import Any
 
 import numpy as np
@@ -12,10 +14,12 @@ import pandas as pd
 from tqdm import tqdm
 
 from spokenword import limits
-from spokenword.base.model import Model, Run, as_stimuli, spawn_seeds
+from spokenword.base.model import Model, spawn_seeds
 from spokenword.engine.threads import in_batches
 from spokenword.errors import InputError, unknown
 from spokenword.parameters import check_whole
+
+_SUMMARY = methodcaller("summary")
 
 
 def sweep(
@@ -24,7 +28,7 @@ def sweep(
     grid: Mapping[str, Iterable[Any]] | None = None,
     repetitions: int = 1,
     *,
-    measure: Callable[[Any], Any] = Run.summary,
+    measure: Callable[[Any], Any] = _SUMMARY,
     seed: int | None = None,
     threads: int | None = None,
     progress: bool = True,
@@ -41,7 +45,7 @@ def sweep(
     shard: (i, n) runs only the i-th of n equal parts, counted from 0. It needs a seed.
     options: go to `run`.
     """
-    stimuli, axes = as_stimuli(stimuli), _checked_grid(model, grid or {})
+    stimuli, axes = model.as_stimuli(stimuli), _checked_grid(model, grid or {})
     model.check_options(options)
     if not callable(measure):
         raise InputError(f"measure must be a function that takes a run, not {measure!r:.60}.")
@@ -57,54 +61,71 @@ def sweep(
         raise InputError("Shards need a seed, so that each stimulus gets the same noise in all.")
     trials = range(total * part // parts, total * (part + 1) // parts)
     seeds, run_options = spawn_seeds(seed, per_point), model.run_options()
-    threads = (os.cpu_count() or 1) if threads is None else threads
+    threads = check_whole("threads", (os.cpu_count() or 1) if threads is None else threads, 1, 1024)
 
-    @lru_cache(maxsize=2 * check_whole("threads", threads, 1, 1024))
+    @lru_cache(maxsize=2 * threads)
     def setting(point: int) -> tuple[dict[str, Any], Model, dict[str, Any]]:
         places = np.unravel_index(point, shape) if shape else ()
         values = {name: axes[name][place] for name, place in zip(axes, places, strict=True)}
         chosen = {name: value for name, value in values.items() if name in run_options}
         changes = {name: value for name, value in values.items() if name not in chosen}
-        return values, model.replace(**changes) if changes else model, options | chosen
+        varied = model.replace(**changes) if changes else model
+        labels = dict(zip(axes, map(_label, axes, values.values(), places), strict=True))
+        return labels, varied, options | chosen
 
     def work(batch: range) -> tuple[int, pd.DataFrame]:
         rows = []
-        for trial in batch:
-            point, within = divmod(trial, per_point)
-            repetition, place = divmod(within, len(stimuli))
+        for point, group in groupby(batch, lambda trial: trial // per_point):
             values, varied, chosen = setting(point)
-            run, noise = varied.trial(stimuli, place, seeds[within], chosen)
-            labels = {**values, "repetition": repetition, "stimulus": run.stimulus}
-            rows += [labels | row | noise for row in _as_rows(measure(run), labels)]
+            within = [trial % per_point for trial in group]
+            places = [each % len(stimuli) for each in within]
+            runs = varied.trials(stimuli, places, [seeds[each] for each in within], **chosen)
+            for each, (run, noise) in zip(within, runs, strict=True):
+                labels = {**values, "repetition": each // len(stimuli), "stimulus": run.stimulus}
+                rows += [labels | row | noise for row in _as_rows(measure(run), labels)]
         return len(batch), pd.DataFrame(rows)
 
     frames = []
     with tqdm(total=len(trials), unit="run", disable=not progress, delay=1) as bar:
-        for done, frame in in_batches(work, trials, threads):
+        for done, frame in in_batches(work, trials, threads, model.batch_size):
             frames.append(frame)
             bar.update(done)
     frames = frames or [pd.DataFrame(columns=[*axes, "repetition", "stimulus"])]
     table = pd.concat(frames, ignore_index=True).infer_objects()
-    table.attrs["parameters"] = model.parameters.to_dict()
+    table.attrs.update(model.attrs)
     return table
+
+
+def _label(name: str, value: Any, place: Any) -> Any:
+    """A value in the table. Rules go by their name, and an array by its place in the grid."""
+    if name == "rules":
+        return "published" if value is None else getattr(value, "__name__", value)
+    return int(place) if getattr(value, "ndim", 0) > 1 else value
 
 
 def _checked_grid(model: Model, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:
     """A mistake in the last value should not wait for the runs before it."""
-    parameters = model.parameters.to_dict()
+    kinds = [type(model.parameters)]
+    if "rules" in grid and "rules" in inspect.signature(type(model)).parameters:
+        kinds = [model.parameter_type(each) for each in _listed(grid["rules"])] or kinds
+    parameters = [name for name in kinds[0].names() if all(name in each.names() for each in kinds)]
     arguments = set(inspect.signature(type(model)).parameters) - {"parameters"}
     valid, axes = [*parameters, *sorted(arguments), *model.run_options()], {}
     for name, values in grid.items():
         if name not in valid:
             raise unknown("parameter", name, valid, "the grid")
-        listed = isinstance(values, Iterable) and not isinstance(values, str | Mapping)
-        axes[name] = list(values) if listed else [values]
+        axes[name] = _listed(values)
         if not axes[name]:
             raise InputError(f"The grid has no values for {name}.")
         if name in parameters:
             for value in axes[name]:
-                model.parameters.check(name, value)
+                kinds[0].check(name, value)
     return axes
+
+
+def _listed(values: Any) -> list[Any]:
+    is_one = not isinstance(values, Iterable) or isinstance(values, str | Mapping)
+    return [values] if is_one or (hasattr(values, "coords") and values.ndim > 1) else list(values)
 
 
 def _as_rows(result: Any, labels: Mapping[str, Any]) -> list[dict[Any, Any]]:

@@ -1,162 +1,109 @@
-"""What every word model offers: run one stimulus, or recognise many."""
+"""What every model offers: run one stimulus, or recognise many."""
 
 from __future__ import annotations
 
 import inspect
-from abc import ABC, abstractmethod
-from collections.abc import Iterable, Mapping
-from typing import TYPE_CHECKING, Any, Self
+from abc import abstractmethod
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-from spokenword.base.engine.parsing import EVERY_SLOT, Pick, most_active_path
+from spokenword.base.rules import RulesSource, choose_rules
+from spokenword.base.run import Run
 from spokenword.engine.threads import in_batches, stop_if_asked
 from spokenword.errors import InputError, unknown
 from spokenword.language.frozen import Frozen
 from spokenword.language.lexicon import Lexicon, as_list
-from spokenword.parameters import Parameters, check_whole
+from spokenword.parameters import LARGEST_SEED, Parameters, check_whole
 
 if TYPE_CHECKING:
     import pandas as pd
-    from matplotlib.figure import Figure
 
-LARGEST_SEED = 2**63 - 1
 _COLUMNS = ["stimulus", "winner", "onset", "activation", "parse"]
-_NOTHING = (None, np.nan, np.nan)
-
-
-class Run(ABC):
-    """A model's response to one stimulus. A `cycle` of None means the last."""
-
-    stimulus: str
-    parameters: Parameters
-    oscillates = False
-    """Whether its steps overshot, so that its activations zigzag."""
-
-    @abstractmethod
-    def parse(self, cycle: int | None = None) -> list[Pick]:
-        """The winning words in order, without silence."""
-
-    @abstractmethod
-    def winner(self, cycle: int | None = None) -> Pick | None:
-        """The most active word, never silence. None if there is no word to choose."""
-
-    @abstractmethod
-    def plot(self) -> Figure:
-        """A finished figure."""
-
-    @property
-    def attrs(self) -> dict[str, Any]:
-        """What made this run, as each of its tables and arrays carries it."""
-        return {"stimulus": self.stimulus, "parameters": self.parameters.to_dict()}
-
-    def _decide(self, cycle: int | None) -> tuple[Pick | None, list[Pick]]:
-        return self.winner(cycle), self.parse(cycle)
-
-    def summary(self) -> dict[str, Any]:
-        """This run's row in `recognize`."""
-        best, picks = self._decide(None)
-        word, onset, activation = (str(best.word), *best[1:3]) if best else _NOTHING
-        parse = " ".join([pick.word for pick in picks])
-        return {"winner": word, "onset": onset, "activation": activation, "parse": parse}
-
-    def __repr__(self) -> str:
-        return f"<{type(self).__name__} of {self.stimulus[:60]!r}: {self.summary()['parse'][:200]}>"
-
-
-class CompetitionRun(Run):
-    """A run whose word units stand at places in time, and compete for them."""
-
-    _shared_slots = 0
-    _silence = -1
-
-    @abstractmethod
-    def _candidates(self, cycle: int | None) -> NDArray:
-        """Rows of CANDIDATE that include every unit that a read-out could pick."""
-
-    @abstractmethod
-    def _pick(self, row: tuple) -> Pick: ...
-
-    def _speech_slots(self, cycle: int | None) -> NDArray:
-        """Which slots hold speech, for a model whose words can be active where none was heard."""
-        return EVERY_SLOT
-
-    def _decide(self, cycle: int | None) -> tuple[Pick | None, list[Pick]]:
-        return self._decide_among(self._candidates(cycle), self._speech_slots(cycle))
-
-    def _decide_among(self, rows: NDArray, speech: NDArray) -> tuple[Pick | None, list[Pick]]:
-        best, path = most_active_path(rows, self._shared_slots, self._silence, speech)
-        winner = self._pick(rows.item(best)) if best >= 0 else None
-        return winner, [self._pick(rows.item(index)) for index in path.tolist()]
-
-    def parse(self, cycle: int | None = None) -> list[Pick]:
-        return self._decide(cycle)[1]
-
-    def winner(self, cycle: int | None = None) -> Pick | None:
-        return self._decide(cycle)[0]
 
 
 class Model(Frozen):
-    """A lexicon and frozen parameters, ready to run stimuli."""
+    """Frozen parameters, and all else that it takes to run stimuli."""
 
-    lexicon: Lexicon
+    Rules: ClassVar[type[Parameters]]
+    """The class of its parameters. Where the model takes `rules=`, a subclass changes its rules."""
+    batch_size: ClassVar[int | None] = None
+    """How many stimuli to run at once, for a model to which it matters."""
     parameters: Parameters
     _arguments: dict[str, Any]
-    """The arguments that built this model."""
+    """Those that built this model, which `replace` starts from."""
+
+    @classmethod
+    def parameter_type(cls, rules: RulesSource = None) -> type[Parameters]:
+        """The class of a model's parameters, given its argument `rules`."""
+        return choose_rules(rules, cls.Rules)
+
+    @classmethod
+    def run_options(cls) -> list[str]:
+        """The names of `run`'s options, other than the seed."""
+        return [name for name in list(inspect.signature(cls.run).parameters)[2:] if name != "seed"]
 
     @property
     def is_noisy(self) -> bool:
         """Whether `run` draws random numbers, and so takes a seed."""
         return False
 
+    @property
+    def attrs(self) -> dict[str, Any]:
+        """What makes this model, as each of its tables and arrays carries it."""
+        return {"parameters": self.parameters.to_dict()}
+
     @abstractmethod
-    def run(self, stimulus: str) -> Run:
+    def run(self, stimulus: Any) -> Run:
         """Present one stimulus."""
 
-    @classmethod
-    def run_options(cls) -> list[str]:
-        """The names of `run`'s options, other than the seed."""
-        names = inspect.signature(cls.run).parameters
-        return [name for name in names if name not in ("self", "stimulus", "seed")]
-
     def replace(self, **changes: Any) -> Self:
-        """The same model with other parameters, or another lexicon."""
-        return type(self)(**self._arguments | changes)
+        """The same model with other parameters, or any other of its arguments."""
+        kept = self._arguments
+        if "rules" in changes:  # parameters that only the old rules had go with them
+            changes["rules"] = self.parameter_type(changes["rules"])
+            gone = set(self.parameters.names()) - set(changes["rules"].names())
+            kept = {name: value for name, value in kept.items() if name not in gone}
+        return type(self)(**kept | changes)
 
     def check_options(self, options: Iterable[str]) -> None:
         """Refuse any name that `run` does not take."""
         for name in set(options) - {"seed", *self.run_options()}:
-            if name in self.parameters.to_dict():
+            if name in self.parameters.names():
                 raise InputError(f"{name} is a parameter. Set it with model.replace({name}=...).")
             raise unknown("option", name, [*self.run_options(), "seed"])
 
-    def _present(self, stimulus: Any, **options: Any) -> Run:
-        """A run that may put off its work until `_finish` does it."""
+    def as_stimuli(self, stimuli: Any) -> list[Any]:
+        if isinstance(stimuli, Mapping):
+            raise InputError(
+                "Give a list, not a dict: either its keys or its values could be meant."
+            )
+        return as_list(stimuli)
+
+    def _present(self, stimulus: Any, **options: Any) -> Any:
+        """What `_runs` needs of a stimulus. A model that runs several at once overrides both."""
         return self.run(stimulus, **options)
 
-    def _finish(self, runs: list[Any]) -> None:
-        """Do together the work that some runs with the same options have put off."""
+    def _runs(self, presented: Iterable[Any]) -> Iterable[Run]:
+        return presented
 
-    def trial(
-        self, stimuli: list[Any], place: int, seed: int, options: dict[str, Any]
-    ) -> tuple[Run, dict[str, int]]:
-        """Run one of a list of stimuli. Also returns {"seed": seed} if that was used."""
-        run, noise = self._start(stimuli, place, seed, options)
-        self._finish([run])
-        return run, noise
+    def trials(
+        self, stimuli: list[Any], places: Sequence[int], seeds: Sequence[int], **options: Any
+    ) -> Iterator[tuple[Run, dict[str, int]]]:
+        """Run the stimuli at these places. Each comes with {"seed": its seed} if that was used."""
+        noises = [{"seed": seed} if self.is_noisy else {} for seed in seeds]
 
-    def _start(
-        self, stimuli: list[Any], place: int, seed: int, options: dict[str, Any]
-    ) -> tuple[Run, dict[str, int]]:
-        stop_if_asked()
-        noise = {"seed": seed} if self.is_noisy else {}
-        try:
-            return self._present(stimuli[place], **options, **noise), noise
-        except InputError as error:
-            raise InputError(f"Stimulus {place + 1} of {len(stimuli)}: {error}") from None
+        def present(place: int, noise: dict[str, int]) -> Any:
+            stop_if_asked()
+            try:
+                return self._present(stimuli[place], **options, **noise)
+            except InputError as error:
+                raise InputError(f"Stimulus {place + 1} of {len(stimuli)}: {error}") from None
 
-    def recognize(self, stimuli: Iterable[Any], threads: int = 1, **options: Any) -> pd.DataFrame:
+        return zip(self._runs(map(present, places, noises)), noises, strict=True)
+
+    def recognize(self, stimuli: Any, threads: int = 1, **options: Any) -> pd.DataFrame:
         """A row per stimulus: stimulus, winner, its onset and activation, and the parse.
 
         `options` go to `run`. A noisy model gives each row a seed of its own, drawn from `seed`.
@@ -164,29 +111,33 @@ class Model(Frozen):
         import pandas as pd
 
         self.check_options(options)
-        stimuli = as_stimuli(stimuli)
+        stimuli, threads = self.as_stimuli(stimuli), check_whole("threads", threads, 1, 1024)
         seeds = spawn_seeds(options.pop("seed", None), len(stimuli))
 
         def summarize(batch: range) -> list[dict[str, Any]]:
-            trials = [self._start(stimuli, place, seeds[place], options) for place in batch]
-            self._finish([run for run, _ in trials])
+            trials = self.trials(stimuli, batch, seeds[batch.start : batch.stop], **options)
             return [{"stimulus": run.stimulus, **run.summary(), **seed} for run, seed in trials]
 
-        rows = [row for done in in_batches(summarize, range(len(stimuli)), threads) for row in done]
+        batches = in_batches(summarize, range(len(stimuli)), threads, self.batch_size)
+        rows = [row for done in batches for row in done]
         frame = pd.DataFrame(rows, columns=None if rows else _COLUMNS)
-        frame.attrs["parameters"] = self.parameters.to_dict()
+        frame.attrs.update(self.attrs)
         return frame
 
+
+class WordModel(Model):
+    """A model with a lexicon, whose stimuli are text."""
+
+    lexicon: Lexicon
+
     def __repr__(self) -> str:
-        shown = {"preset", *self.parameters.to_dict()}
-        changed = [f"{k}={v!r}" for k, v in self._arguments.items() if k in shown and v is not None]
+        shown = {"preset", "rules", *self.parameters.names()}
+        changed = [
+            f"{name}={getattr(value, '__name__', None) or repr(value)}"
+            for name, value in self._arguments.items()
+            if name in shown and value not in (None, self.Rules)
+        ]
         return f"{type(self).__name__}({', '.join([repr(self.lexicon.name), *changed])})"
-
-
-def as_stimuli(stimuli: Iterable[Any]) -> list[Any]:
-    if isinstance(stimuli, Mapping):
-        raise InputError("Give a list, not a dict: either its keys or its values could be meant.")
-    return as_list(stimuli)
 
 
 def spawn_seeds(seed: int | None, count: int) -> list[int]:

@@ -11,7 +11,7 @@ import yaml
 
 import spokenword as sw
 from spokenword import files
-from spokenword.base.model import Model
+from spokenword.base.model import WordModel
 from spokenword.cli.messages import one_line, warn
 from spokenword.cli.models import MODELS, as_value, model_type, set_up, transcribe
 from spokenword.cli.outputs import STANDARD_OUTPUT, check_output, replacing, table_rows, write_csv
@@ -40,7 +40,7 @@ def _setting(text: str) -> tuple[str, Any]:
 
 def _prepare(
     model: str, settings: tuple[str, ...], cycles: int | None, seed: int | None, **sources: Any
-) -> tuple[Model, dict[str, Any]]:
+) -> tuple[WordModel, dict[str, Any]]:
     """The model, and the options for its `run`."""
     values = dict(map(_setting, settings))
     if cycles is not None:

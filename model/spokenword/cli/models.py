@@ -12,7 +12,7 @@ from spokenword.cli.messages import KEYWORD
 from spokenword.errors import InputError, unknown
 
 if TYPE_CHECKING:
-    from spokenword.base.model import Model
+    from spokenword.base.model import WordModel
     from spokenword.language.lexicon import Lexicon
     from spokenword.language.phonology import Phonology
 
@@ -28,11 +28,11 @@ class Setup(NamedTuple):
     arguments: dict[str, Any]
     options: dict[str, Any]
 
-    def build(self) -> Model:
+    def build(self) -> WordModel:
         return model_type(self.name)(**self.arguments)
 
 
-def model_type(name: str) -> type[Model]:
+def model_type(name: str) -> type[WordModel]:
     if name not in MODELS:
         raise unknown("model", name, MODELS)
     return getattr(sw, name.capitalize())
@@ -98,7 +98,7 @@ def set_up(
 
 
 def transcribe(
-    model: Model, texts: list[str], grid: Mapping[str, list[Any]] | None = None
+    model: WordModel, texts: list[str], grid: Mapping[str, list[Any]] | None = None
 ) -> list[str]:
     """Stimuli for spelled words, with stress if the model attends to it anywhere in the grid."""
     axes = (grid or {}).items()

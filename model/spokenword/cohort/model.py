@@ -2,34 +2,36 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
 from spokenword import files
-from spokenword.base.model import Model
+from spokenword.base.model import WordModel
 from spokenword.cohort.run import CohortRun, State
 from spokenword.engine.threads import stop_if_asked
 from spokenword.errors import InputError
 from spokenword.language.entry import Entry
 from spokenword.language.lexicon import as_list
 from spokenword.language.stimulus import NOISE
-from spokenword.parameters import Parameters, whole
+from spokenword.parameters import (
+    Parameters,
+    between,
+)
 from spokenword.phonemes import SILENCE
 
 
-@dataclass(frozen=True)
 class CohortParameters(Parameters):
-    initial_segments: int = whole(1, 1, 64)
+    initial_segments: Annotated[int, between(1, 64)] = 1
     """How many segments set up the cohort by sound alone, before context or recognition can act."""
 
 
-class Cohort(Model):
+class Cohort(WordModel):
     """COHORT. Keyword arguments are those of `CohortParameters`.
 
     A word starts after silence, or where the last recognised word ends. After a nonword the model
     cannot tell where that is, and waits for silence.
     """
 
+    Rules = CohortParameters
     parameters: CohortParameters
 
     def __init__(self, lexicon: files.LexiconSource = "british6k", **parameters: Any) -> None:
@@ -50,7 +52,7 @@ class Cohort(Model):
         barred = {self.lexicon.unit(word).phonemes for word in as_list(implausible)}
         plausible = [w for w in self._words if w.phonemes not in barred] if barred else self._words
         states = list(self._listen(segments, plausible))
-        return CohortRun(self.lexicon, self.parameters, stimulus, segments, states)
+        return CohortRun(self, stimulus, segments, states)
 
     def _listen(self, segments: list[str], plausible: list[Entry]) -> Iterator[State]:
         """The state after each segment, and then one for the end of the input."""

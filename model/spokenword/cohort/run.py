@@ -2,22 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from spokenword import limits
-from spokenword.base.engine.parsing import Pick
-from spokenword.base.model import Run
+from spokenword.base.model import WordModel
+from spokenword.base.run import Pick
+from spokenword.base.words import Alignment, WordRun
 from spokenword.language.entry import Entry
-from spokenword.language.lexicon import Lexicon, as_list
-from spokenword.parameters import Parameters, check_whole
 
 if TYPE_CHECKING:
     import pandas as pd
-    import xarray as xr
-    from matplotlib.figure import Figure
 
 
 class State(NamedTuple):
@@ -38,36 +34,29 @@ class State(NamedTuple):
         return first if first and first.phonemes == self.heard else None
 
 
-class CohortRun(Run):
-    """Segments count from 0. Here a `cycle` is the segment after which to read out.
+class CohortRun(WordRun):
+    """A word in the cohort has activation 1. At the end, a complete word counts as over."""
 
-    A word in the cohort has activation 1. Read out at the end, a complete word counts as over.
-    """
+    _drawing = "cohort_run"
 
     def __init__(
-        self,
-        lexicon: Lexicon,
-        parameters: Parameters,
-        stimulus: str,
-        segments: list[str],
-        states: list[State],
+        self, model: WordModel, stimulus: str, segments: list[str], states: list[State]
     ) -> None:
-        self.lexicon, self.parameters = lexicon, parameters
-        self.stimulus, self.segments = stimulus, segments
+        super().__init__(model, stimulus, segments)
         self._states, self._end = states[:-1], states[-1]
 
-    def _until(self, cycle: int | None) -> list[State]:
-        last = len(self._states) - 1
-        return self._states[: 1 + (last if cycle is None else check_whole("cycle", cycle, 0, last))]
+    def leaders(self, cycle: int | None = None) -> list[Pick]:
+        state = self._states[self._cycle(cycle)]
+        members = (state.words[member] for member in state.members)
+        return [Pick(word.name, state.onset, 1.0, word.pronunciation) for word in members]
 
     def cohort(self, cycle: int | None = None) -> list[str]:
         """The words that are still in the cohort."""
-        state = self._until(cycle)[-1]
-        return [state.words[member].word for member in state.members]
+        return [str(pick.word) for pick in self.leaders(cycle)]
 
     def parse(self, cycle: int | None = None) -> list[Pick]:
         """The words recognised so far. One that later mismatches is withdrawn."""
-        states = self._until(cycle)
+        states = self._states[: self._cycle(cycle) + 1]
         found = [(s.ended, now - len(s.ended.phonemes)) for now, s in enumerate(states) if s.ended]
         if current := states[-1].recognized or (cycle is None and self._end.ended):
             found.append((current, states[-1].onset))
@@ -111,41 +100,20 @@ class CohortRun(Run):
         columns = ["segment", "input", "perceived", "onset", "size", "recognized"]
         return pd.DataFrame(rows, columns=columns)
 
-    def activations(self, words: str | Iterable[str] | None = None) -> xr.DataArray:
-        """(segment, word): 1 while a word is in the cohort, for these words or for all that are."""
-        import xarray as xr
+    def _cohorts(self, align: Alignment) -> list[list[Entry]]:
+        """The members after each segment, if the cohort starts where `align` says."""
+        return [
+            state.words[state.members.start : state.members.stop]
+            if isinstance(align, str) or state.onset == align
+            else []
+            for state in self._states
+        ]
 
-        if words is None:
-            entries = list(dict.fromkeys(s.words[m] for s in self._states for m in s.members))
-            names = [entry.word for entry in entries]
-        else:
-            names = as_list(words)
-            entries = [self.lexicon.unit(name) for name in names]
-        limits.check_array("The time courses", (len(self._states), len(names)), "Name fewer words.")
-        column = {entry: place for place, entry in enumerate(dict.fromkeys(entries))}
-        values = np.zeros((len(self._states), len(column)))
-        for now, state in enumerate(self._states):
-            members = state.words[state.members.start : state.members.stop]
-            values[now, [column[word] for word in members if word in column]] = 1
-        coords = {"segment": np.arange(len(values)), "word": names}
-        values = values[:, [column[entry] for entry in entries]]
-        return xr.DataArray(values, coords, list(coords), name="activation", attrs=self.attrs)
+    def _usual_units(self, align: Alignment) -> NDArray:
+        present = dict.fromkeys(word for cohort in self._cohorts(align) for word in cohort)
+        return self._named([word.name for word in present])[1]
 
-    def plot(self, words: str | Iterable[str] | None = None) -> Figure:
-        """The size of the cohort, segment by segment, or else when these words are in it."""
-        import xarray as xr
-
-        from spokenword import plot
-
-        if words is not None:
-            return plot.time_course(self.activations(words), self)
-        sizes = [[len(state.members)] for state in self._states]
-        coords = {"segment": np.arange(len(sizes)), "measure": ["cohort"]}
-        heard = " ".join(pick.word for pick in self.parse()[:12]) or "no word"
-        course = xr.DataArray(sizes, coords, list(coords))
-        figure = plot.time_course(course, self, title=f"COHORT hears: {heard}", ylabel="Words")
-        axes = figure.axes[0]
-        axes.set_yscale("symlog", linthresh=1, linscale=0.5)
-        axes.set_ylim(-0.2, 2 * max(*sizes, [1])[0])
-        axes.yaxis.set_major_formatter("{x:g}")
-        return figure
+    def _courses(self, units: NDArray, align: Alignment) -> NDArray:
+        entries = [self.lexicon.units[unit] for unit in units]
+        cohorts = map(set, self._cohorts(align))
+        return np.array([[entry in cohort for entry in entries] for cohort in cohorts], float)

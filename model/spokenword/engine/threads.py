@@ -14,8 +14,6 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.parameters import check_whole
-
 Result = TypeVar("Result")
 _LARGEST_BATCH = 64
 _SECONDS_BETWEEN_CHECKS = 0.05
@@ -78,11 +76,10 @@ def uninterrupted(call: Callable[..., Result], *arguments: Any) -> Result:
 
 
 def in_batches(
-    work: Callable[[range], Result], trials: range, threads: int, largest: int = _LARGEST_BATCH
+    work: Callable[[range], Result], trials: range, threads: int, size: int | None = None
 ) -> Iterator[Result]:
     """work(batch) for successive batches of the trials. The kernels let threads run at once."""
-    threads = check_whole("threads", threads, 1, 1024)
-    size = min(largest, 1 + len(trials) // (16 * threads))
+    size = size or min(_LARGEST_BATCH, 1 + len(trials) // (16 * threads))
     batches = (trials[start : start + size] for start in range(0, len(trials), size))
     if threads == 1:
         yield from map(work, batches)

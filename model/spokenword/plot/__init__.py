@@ -2,7 +2,6 @@
 
 from spokenword.plot.curves import lines, time_course
 from spokenword.plot.playback import play_shortlist, play_trace
-from spokenword.plot.runs import shortlist_run, trace_run
 from spokenword.plot.shortlist_diagram import shortlist_network, shortlist_network_data
 from spokenword.plot.state import trace_state, trace_state_data
 from spokenword.plot.svg import to_svg
@@ -18,12 +17,10 @@ __all__ = [
     "play_trace",
     "shortlist_network",
     "shortlist_network_data",
-    "shortlist_run",
     "time_course",
     "to_svg",
     "trace_network",
     "trace_network_data",
-    "trace_run",
     "trace_state",
     "trace_state_data",
     "use_theme",

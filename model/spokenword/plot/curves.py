@@ -12,7 +12,7 @@ from matplotlib.collections import LineCollection
 from matplotlib.figure import Figure
 
 from spokenword.errors import InputError, unknown
-from spokenword.plot.input_axis import count_in_whole_numbers, mark_input
+from spokenword.plot.input_axis import NUMBERED, count_in_whole_numbers, mark_input
 from spokenword.plot.labels import LineLabels
 from spokenword.plot.theme import COLOURS, FAINT, MUTED, axes_or_new, shorten, themed
 
@@ -70,16 +70,17 @@ def name_axes(ax: Axes, x: object, y: object, title: str | None) -> None:
 
 def _heading(name: object) -> str:
     """A column's name as a heading. A short first word, such as d′ or p, is a symbol."""
-    text = str(name).replace("_", " ").strip()
+    text = "time from the onset of speech (ms)" if name == "ms" else str(name)
+    text = text.replace("_", " ").strip()
     first = text.split(" ")[0]
     return text[0].upper() + text[1:] if first.isalpha() and len(first) > 2 else text
 
 
-def finish_time_course(ax: Axes, run: Any, times: Sequence[float], in_cycles: bool) -> None:
-    ax.margins(x=0.01 if in_cycles else 0.02, y=0.09)
+def finish_time_course(ax: Axes, run: Any, times: Sequence[float], unit: str) -> None:
+    ax.margins(x=0.01 if unit in NUMBERED else 0.02, y=0.09)
     if ax.dataLim.y0 < 0:
         ax.axhline(0, color=MUTED, linewidth=0.4, zorder=0.5)
-    mark_input(ax, run, times, in_cycles)
+    mark_input(ax, run, times, unit)
 
 
 @themed
@@ -90,7 +91,7 @@ def time_course(
     title: str | None = None,
     ylabel: str | None = None,
 ) -> Figure:
-    """A (cycle or segment, label) array as lines, of which the 16 highest are labelled.
+    """A (cycle, segment or ms; label) array as lines, of which the 16 highest are labelled.
 
     run: a run, or a list of runs or of segment lists, whose input goes on the axis. Later inputs
     show only where they differ from the first.
@@ -101,13 +102,13 @@ def time_course(
             "time_course needs a labelled array of (cycle or segment, label) with something in it, "
             f"such as run.activations(words). This has {dict(getattr(courses, 'sizes', {}))}."
         )
-    time = next((dim for dim in dims if dim in ("cycle", "segment")), dims[0])
+    time = next((dim for dim in dims if dim in ("cycle", "segment", "ms")), dims[0])
     courses = courses.transpose(..., time)
     labels = courses[courses.dims[0]].values.tolist() if len(dims) == 2 else [None]
     times, values = courses[time].values, np.atleast_2d(courses.values)
     drawing, ax = axes_or_new(ax)
     draw_curves(ax, [Curve(label, times, y) for label, y in zip(labels, values, strict=True)])
-    finish_time_course(ax, run, times.tolist(), time in ("cycle", "slice"))
+    finish_time_course(ax, run, times.tolist(), str(time))
     name_axes(ax, time, courses.name or "", title)
     if ylabel is not None:
         ax.set_ylabel(ylabel, parse_math=False)

@@ -13,6 +13,8 @@ from spokenword.plot.theme import INK
 
 MOST_SEGMENTS = 60
 """Past this many, an axis has numbers only."""
+NUMBERED = ("cycle", "slice", "ms")
+"""On any other axis, the segments take the place of numbers."""
 _ROW_HEIGHT = 11
 _MID_CLASSES = {
     "<voiced-stop>": "St+",
@@ -38,22 +40,27 @@ def abbreviate(segment: str) -> str:
     return _MID_CLASSES.get(segment, segment)
 
 
-def timed_segments(source: Any, in_cycles: bool = False) -> dict[float, str]:
+def timed_segments(source: Any, unit: str = "cycle") -> dict[float, str]:
     """Each segment under its time, from a run, a `Speech` or a list of segments."""
-    source = getattr(source, "speech", source)
     segments = getattr(source, "segments", source)
     if not isinstance(segments, list | tuple):
         raise InputError(f"run must be a run, a list of runs or of segments, not {source!r:.60}.")
-    steps = range(6, 6 * len(segments) + 1, 6) if in_cycles else range(len(segments))
-    return dict(zip(getattr(source, "peaks", steps), map(abbreviate, segments), strict=True))
+    in_cycles = unit in ("cycle", "slice")
+    usual = range(6, 6 * len(segments) + 1, 6) if in_cycles else range(len(segments))
+    times = getattr(source, "peaks", usual)
+    if unit == "ms":
+        if not hasattr(source, "ms"):
+            raise InputError("An axis in ms needs the run itself, which knows its rate.")
+        times = source.ms(times)
+    return dict(zip(times, map(abbreviate, segments), strict=True))
 
 
-def _rows(run: Any, in_cycles: bool) -> list[dict[float, str]]:
+def _rows(run: Any, unit: str) -> list[dict[float, str]]:
     """A row per input. Later rows show only where they differ from the first."""
     several = isinstance(run, list | tuple) and not any(isinstance(each, str) for each in run)
     rows: list[dict[float, str]] = []
     for source in run if several else [run]:
-        row = timed_segments(source, in_cycles)
+        row = timed_segments(source, unit)
         rows.append({at: s for at, s in row.items() if not rows or rows[0].get(at) != s})
     return [row for index, row in enumerate(rows) if row and row not in rows[:index]]
 
@@ -63,13 +70,13 @@ def count_in_whole_numbers(ax: Axes) -> None:
         ax.locator_params("x", integer=True, steps=[1, 2, 5, 10])
 
 
-def mark_input(ax: Axes, run: Any, times: Sequence[float], in_cycles: bool) -> None:
+def mark_input(ax: Axes, run: Any, times: Sequence[float], unit: str) -> None:
     """Put the segments that fall within these times on the axis."""
-    rows = [] if run is None else _rows(run, in_cycles)
+    rows = [] if run is None else _rows(run, unit)
     first, last = min(times), max(times)
     rows = [{at: s for at, s in row.items() if first <= at <= last} for row in rows]
     rows = [row for row in rows if 0 < len(row) <= MOST_SEGMENTS]
-    if rows and not in_cycles:
+    if rows and unit not in NUMBERED:
         ticks = sorted({at for row in rows for at in row})
         labels = ["\n".join(row.get(at, "") for row in rows).rstrip() for at in ticks]
         ax.set_xticks(ticks, labels, parse_math=False, size=9)

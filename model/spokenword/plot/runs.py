@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -18,7 +18,9 @@ from spokenword.plot.theme import axes_or_new, figure, page, shorten, themed
 if TYPE_CHECKING:
     import xarray as xr
 
-    from spokenword.base.engine.parsing import Pick
+    from spokenword.base.run import Pick
+    from spokenword.base.words import WordRun
+    from spokenword.cohort.run import CohortRun
     from spokenword.shortlist.run import ShortlistRun
     from spokenword.trace.run import TraceRun
 
@@ -26,6 +28,15 @@ Key = TypeVar("Key")
 Words = str | Iterable[str] | None
 _SEGMENTS_IN_ROW, _MOST_ROWS, _SEGMENTS_TO_SETTLE = 40, 12, 3
 _USUAL, _FEWEST_RIVALS = 6, 3
+
+
+class Options(NamedTuple):
+    """The keywords of `run.plot`."""
+
+    top: int | None
+    ax: Axes | None
+    title: str | None
+    ms: bool
 
 
 def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual: int) -> list[Key]:
@@ -36,6 +47,46 @@ def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual
         top = check_whole("top", top, 1, curves.MOST_LABELLED)
     ranked = dict.fromkeys([*(each for each in strongest if each in parsed), *parsed, *strongest])
     return list(ranked)[:top]
+
+
+@themed
+def word_run(run: WordRun, words: Words, cycle: int | None, options: Options) -> Figure:
+    """The time courses of these words, or of the parse and the others that rise highest."""
+    if words is None:
+        peaks: dict[str, Pick] = {}
+        steps = run.steps[: run.steps.index(run._cycle(cycle)) + 1]
+        for step in steps[:: -1 - len(steps) // _SEGMENTS_IN_ROW]:
+            for pick in run.leaders(step)[: curves.MOST_LABELLED]:
+                best = peaks.setdefault(pick.pronunciation, pick)
+                peaks[pick.pronunciation] = max(best, pick, key=lambda each: each.activation)
+        peaks.pop(SILENCE, None)
+        strongest = sorted(peaks, key=lambda sound: -peaks[sound].activation)
+        parsed = {pick.pronunciation: pick for pick in run.parse(cycle)}
+        shown = _with_rivals(list(parsed), strongest, options.top, _USUAL)
+        words = [(peaks | parsed)[sound].word for sound in shown] or run.lexicon.words[0].name
+    return _until(run, run.activations(words), cycle, options)
+
+
+def _until(run: WordRun, courses: xr.DataArray, cycle: int | None, options: Options) -> Figure:
+    courses = courses.loc[: run._cycle(cycle)]
+    courses = run.in_ms(courses) if options.ms else courses
+    return curves.time_course(courses, run, options.ax, options.title)
+
+
+@themed
+def cohort_run(run: CohortRun, words: Words, cycle: int | None, options: Options) -> Figure:
+    """The size of the cohort, segment by segment, or else when some words are in it."""
+    if words is not None or options.top is not None:
+        return word_run(run, words, cycle, options)
+    sizes = run.to_frame()[["size"]].to_numpy()
+    heard = " ".join(pick.word for pick in run.parse(cycle)[:12]) or "no word"
+    options = options._replace(title=options.title or f"COHORT hears: {heard}")
+    drawing = _until(run, run._array(sizes, measure=["cohort"]).rename("words"), cycle, options)
+    axes = options.ax or drawing.axes[0]
+    axes.set_yscale("symlog", linthresh=1, linscale=0.5)
+    axes.set_ylim(-0.2, 2 * sizes.max(initial=1))
+    axes.yaxis.set_major_formatter("{x:g}")
+    return drawing
 
 
 def _leading_words(run: TraceRun, top: int | None) -> xr.DataArray | None:
@@ -58,19 +109,21 @@ def _leading_phonemes(run: TraceRun, top: int) -> xr.DataArray:
 
 
 @themed
-def trace_run(
-    run: TraceRun, words: Words = None, cycle: int | None = None, *, top: int | None = None
-) -> Figure:
+def trace_run(run: TraceRun, words: Words, cycle: int | None, options: Options) -> Figure:
     """The state at a cycle (by default the last) beside the time courses of these words.
 
     Without `words`, it shows the parse and its rivals, `top` in all. If no word was ever active,
-    it shows the top phonemes.
+    it shows the top phonemes. Given `ax`, it leaves out the state.
     """
-    [panel] = state.panels(run, cycle, None, 2)
-    layers = state.layers_of([panel])
+    top, title = options.top, options.title
     courses = _leading_words(run, top) if words is None else run.activations(words)
     if courses is None:
         courses = _leading_phonemes(run, top or _USUAL)
+    courses = run.in_ms(courses) if options.ms else courses
+    if options.ax:
+        return curves.time_course(courses, run, options.ax, title)
+    [panel] = state.panels(run, cycle, None, 2)
+    layers = state.layers_of([panel])
     is_wide = panel.span[1] - panel.span[0] > 15 * state.SEGMENT
     drawing = page(6 if is_wide else 3.6)
     mosaic = [[layer] if is_wide else [layer, "courses"] for layer in layers]
@@ -80,7 +133,7 @@ def trace_run(
     )
     state.draw_panel([axes[layer] for layer in layers], panel, layers, named=True)
     axes[next(iter(layers))].set_title(state.cycle_title(panel))
-    title = f"{str(courses.dims[1]).capitalize()}s in {shorten(run.stimulus)}"
+    title = title or f"{str(courses.dims[1]).capitalize()}s in {shorten(run.stimulus)}"
     return curves.time_course(courses, run, axes["courses"], title)
 
 
@@ -112,31 +165,26 @@ def _candidate_curves(
 
 
 @themed
-def shortlist_run(
-    run: ShortlistRun,
-    words: Words = None,
-    *,
-    top: int | None = None,
-    ax: Axes | None = None,
-    title: str | None = None,
-) -> Figure:
+def shortlist_run(run: ShortlistRun, words: Words, cycle: int | None, options: Options) -> Figure:
     """The time courses of these words, or of the parse and its rivals, `top` in all.
 
     Without `words` or `ax`, an input past 40 segments is wrapped into rows.
     """
     if words is not None:
-        return curves.time_course(run.activations(words), run, ax, title)
-    segments = len(run.segments)
+        return word_run(run, words, cycle, options)
+    segments, ax, title = run._cycle(cycle) + 1, options.ax, options.title
+    unit, clock = ("ms", run.ms) if options.ms else ("segment", np.asarray)
     count = 1 if ax else min(_MOST_ROWS, -(-segments // _SEGMENTS_IN_ROW))
     length = -(-segments // count)
     drawing, axes = axes_or_new(ax) if count == 1 else figure(count, height=1.9 * count)
-    rows, parse = run.to_frame(), run.parse()
+    rows, parse = run.to_frame().query("segment < @segments"), run.parse(cycle)
     for index, row in enumerate(np.ravel(axes)):  # type: ignore[arg-type]
         times = range(segments)[index * length : (index + 1) * length]
-        curves.draw_curves(row, _candidate_curves(rows, parse, times, top))
-        row.update_datalim([(times[0], 0), (times[-1], 0.1)])
-        curves.finish_time_course(row, run, times, in_cycles=False)
+        shown = _candidate_curves(rows, parse, times, options.top)
+        curves.draw_curves(row, [curve._replace(x=clock(curve.x)) for curve in shown])
+        row.update_datalim([(clock(times[0]), 0), (clock(times[-1]), 0.1)])
+        curves.finish_time_course(row, run, clock(times).tolist(), unit)
         row.margins(y=0.12 if count == 1 else 0.2)
-        curves.name_axes(row, "segment" * (index == count - 1), "activation", title)
+        curves.name_axes(row, unit * (index == count - 1), "activation", title)
         title = None
     return drawing

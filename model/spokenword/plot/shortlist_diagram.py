@@ -73,7 +73,7 @@ def shortlist_network(run: ShortlistRun) -> Figure:
     spans.spines.left.set_visible(False)
     spans.set(xlim=(-0.5, segments - 0.5), ylim=(rows - 0.5, -0.5), xlabel="Segment")
     spans.set_title("Candidates")
-    mark_input(spans, run, range(segments), in_cycles=False)
+    mark_input(spans, run, range(segments), "segment")
 
     pairs = [(a, b, found[a].overlap(found[b])) for a, b in combinations(range(rows), 2)]
     pairs = [pair for pair in pairs if pair[2]]

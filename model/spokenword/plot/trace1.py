@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patheffects import withStroke
 from numpy.typing import NDArray
 
-from spokenword.base.update import FLOOR
+from spokenword.parameters import FLOOR
 from spokenword.plot.theme import COLOURS, FAINT, MUTED, axes_or_new, figure, shorten, themed
 from spokenword.trace1.acoustics import DIMENSIONS, RELEASE, SLICES
 from spokenword.trace1.network import CENTRES

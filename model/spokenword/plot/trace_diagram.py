@@ -132,7 +132,7 @@ def trace_network(
         ax.tick_params("y", length=0)
         ax.spines[:].set_visible(False)
         ax.xaxis.set_visible(ax is axes[-1])
-    mark_input(axes[-1], subset.speech, [0, subset.slices], in_cycles=True)
+    mark_input(axes[-1], subset.speech, [0, subset.slices], "slice")
     axes[-1].set(xticks=range(0, subset.slices + 1, 6), xlabel="Slice")
     axes[-1].spines.bottom.set_visible(True)
     drawing.align_ylabels()

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import files, limits
-from spokenword.base.model import Model
+from spokenword.base.model import WordModel
 from spokenword.errors import InputError
 from spokenword.parameters import check_number, check_whole
 from spokenword.recurrent.network import Lesson, Network
@@ -25,11 +25,11 @@ SAMPLED_WORDS = 512
 """With over twice this many words, an update involves only those said and this many others."""
 
 
-class RecurrentModel(Model):
+class RecurrentModel(WordModel):
     """A network that is trained as it is built. `losses` holds the cross-entropy at each update."""
 
     parameters: RecurrentParameters
-    _parameter_type: ClassVar[type[RecurrentParameters]]
+    Rules: ClassVar[type[RecurrentParameters]]
 
     def __init__(
         self,
@@ -38,7 +38,7 @@ class RecurrentModel(Model):
         phonology: files.PhonologySource | None = None,
         **parameters: Any,
     ) -> None:
-        k = self.parameters = self._parameter_type.create(**parameters)
+        k = self.parameters = self.Rules.create(**parameters)
         self.lexicon = files.as_lexicon(lexicon, phonology)
         self._arguments = {"lexicon": self.lexicon, "phonology": phonology, **parameters}
         if not self.lexicon.words:
@@ -88,7 +88,7 @@ class Recurrent(RecurrentModel):
     Other keyword arguments are those of `RecurrentParameters`, such as `seed`.
     """
 
-    _parameter_type = RecurrentParameters
+    Rules = RecurrentParameters
 
     @property
     def _outputs(self) -> int:
@@ -123,7 +123,7 @@ class PhonemeRecurrent(RecurrentModel):
     are those of `Recurrent`, with the defaults of `PhonemeRecurrentParameters`.
     """
 
-    _parameter_type = PhonemeRecurrentParameters
+    Rules = PhonemeRecurrentParameters
 
     @property
     def _outputs(self) -> int:

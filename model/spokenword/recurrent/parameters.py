@@ -1,58 +1,52 @@
 """The recurrent networks' parameters. The paper gives no values, so every default is ours."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
-from typing import Any
+from typing import Annotated, Any
 
-from spokenword.base.model import LARGEST_SEED
-from spokenword.errors import InputError
-from spokenword.parameters import Parameters, check_whole, checked, number, whole
+from annotated_types import MinLen
+
+from spokenword.parameters import (
+    Parameters,
+    Seed,
+    Share,
+    between,
+)
 
 SLOWEST_RATE = 20
 MOST_COARTICULATION = 0.5
+Rate = Annotated[int, between(1, SLOWEST_RATE)]
 
 
-def _automatic(low: int, high: int) -> Any:
-    """A whole number, or None to suit the lexicon."""
-    return checked(
-        None, lambda name, value: None if value is None else check_whole(name, value, low, high)
-    )
-
-
-def _check_rates(name: str, value: Any) -> tuple[int, ...]:
-    rates = list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    if not rates:
-        raise InputError(f"{name} needs at least one rate, such as (1, 3).")
-    return tuple(check_whole(f"Each of {name}", rate, 1, SLOWEST_RATE) for rate in rates)
-
-
-@dataclass(frozen=True)
 class RecurrentParameters(Parameters):
     """How the network is built, and the speech that it is trained on."""
 
-    seed: int = whole(0, 0, LARGEST_SEED)
+    seed: Seed = 0
     """Fixes the first weights and the training speech."""
-    hidden: int | None = _automatic(1, 2048)
+    hidden: Annotated[int, between(1, 2048)] | None = None
     """The number of hidden units."""
-    updates: int | None = _automatic(0, 1_000_000)
+    updates: Annotated[int, between(0, 1_000_000)] | None = None
     """Changes of the weights, each after a batch of utterances. 0 leaves the network untrained."""
-    learning_rate: float = number(0.04, 0, 1)
+    learning_rate: Share = 0.04
     """The size of the first update. Later ones shrink evenly to 0."""
-    rates: tuple[int, ...] = checked((1,), _check_rates)
+    rates: Annotated[tuple[Rate, ...], MinLen(1)] = (1,)
     """The presentation rates in training, as time steps per segment. Greater is slower."""
-    pauses: float = number(0.25, 0, 0.9)
+    pauses: Annotated[float, between(0, 0.9)] = 0.25
     """The chance that a segment of silence comes in place of the next word."""
-    frequency_power: float = number(0.0, 0, 1)
+    frequency_power: Share = 0.0
     """Words are heard in proportion to frequency to this power. At 0, all equally often."""
-    coarticulation: float = number(0.0, 0, MOST_COARTICULATION)
+    coarticulation: Annotated[float, between(0, MOST_COARTICULATION)] = 0.0
     """The share of each segment's features that carries over from the segment before."""
-    noise: float = number(0.0, 0, 10)
+    noise: Annotated[float, between(0, 10)] = 0.0
     """The standard deviation of the noise on each feature, in training only."""
 
+    @classmethod
+    def check(cls, name: str, value: Any) -> Any:
+        is_one_rate = name == "rates" and not isinstance(value, Iterable)
+        return super().check(name, [value] if is_one_rate else value)
 
-@dataclass(frozen=True)
+
 class PhonemeRecurrentParameters(RecurrentParameters):
     """Speech is coarticulated and variable, so that context is worth attending to."""
 
-    coarticulation: float = number(0.3, 0, MOST_COARTICULATION)
-    noise: float = number(0.4, 0, 10)
+    coarticulation: Annotated[float, between(0, MOST_COARTICULATION)] = 0.3
+    noise: Annotated[float, between(0, 10)] = 0.4

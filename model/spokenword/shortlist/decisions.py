@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 import math
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.base.model import LARGEST_SEED, spawn_seeds
+from spokenword.base.model import spawn_seeds
 from spokenword.errors import InputError, unknown
 from spokenword.language.stimulus import NOISE
-from spokenword.parameters import Parameters, check_whole, number
+from spokenword.parameters import (
+    LARGEST_SEED,
+    Parameters,
+    Share,
+    between,
+    check_whole,
+)
 from spokenword.phonemes import MID_CLASSES, SILENCE, mid_class_members, normalize
 from spokenword.shortlist.run import ShortlistRun
 
@@ -21,21 +26,20 @@ if TYPE_CHECKING:
     import pandas as pd
 
 
-@dataclass(frozen=True)
 class RaceParameters(Parameters):
     """Times are in segments. Norris gives no values, so these are all ours."""
 
-    threshold: float = number(0.2, 0.001, 1)
+    threshold: Annotated[float, between(0.001, 1)] = 0.2
     """The activation at which the leading candidate is recognised."""
-    phonemic_time: float = number(2.0, 0.001, 1000)
+    phonemic_time: Annotated[float, between(0.001, 1000)] = 2.0
     """The mean time that the phonemic route takes, once the segment has been heard."""
-    lexical_time: float = number(2.0, 0.001, 1000)
+    lexical_time: Annotated[float, between(0.001, 1000)] = 2.0
     """The mean time to read a phoneme from a stored form, once its word is recognised."""
-    variability: float = number(0.5, 0, 2)
+    variability: Annotated[float, between(0, 2)] = 0.5
     """The standard deviation of each of those gamma-distributed times, over its mean."""
-    guess_delay: float = number(2.0, 0, 1000)
+    guess_delay: Annotated[float, between(0, 1000)] = 2.0
     """How much longer the phonemic route takes over a mid-class or noise, which it must guess."""
-    attention: float = number(1.0, 0, 1)
+    attention: Share = 1.0
     """The share of trials on which the listener attends to the lexical route as well."""
 
 

@@ -1,21 +1,23 @@
 """The Shortlist model: a lexicon and parameters, ready to run."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import files
-from spokenword.base.model import Model
+from spokenword.base.engine import oscillation
+from spokenword.base.model import WordModel
+from spokenword.base.rules import RulesSource, choose_rules
 from spokenword.errors import InputError
 from spokenword.language.stimulus import NOISE
 from spokenword.phonemes import MID_CLASSES, SILENCE, mid_class_members
 from spokenword.shortlist.engine import kernels
 from spokenword.shortlist.engine.competition import Settings
 from spokenword.shortlist.parameters import ShortlistParameters
-from spokenword.shortlist.run import Hearing, ShortlistRun
+from spokenword.shortlist.run import Hearing, ShortlistRun, listen
 from spokenword.shortlist.trie import MATCH, build_trie, phoneme_bits
 
 _NO_CONTEXT = np.zeros(0)
@@ -32,7 +34,7 @@ def _outlook(fit: NDArray) -> NDArray[np.int64]:
     return np.column_stack([best, np.bitwise_or.reduce(bits, 1), best - worst])
 
 
-class Shortlist(Model):
+class Shortlist(WordModel):
     """Shortlist. Keyword arguments are those of `ShortlistParameters`.
 
     lexicon: a `Lexicon`, a shipped lexicon's name, a path, or a list or mapping of words.
@@ -40,6 +42,7 @@ class Shortlist(Model):
     Metrical Segmentation Strategy; or "recognizer", which names the defaults.
     """
 
+    Rules = ShortlistParameters
     parameters: ShortlistParameters
 
     def __init__(
@@ -47,11 +50,13 @@ class Shortlist(Model):
         lexicon: files.LexiconSource = "british6k",
         *,
         preset: str | None = None,
+        rules: RulesSource = None,
         **parameters: Any,
     ) -> None:
-        k = self.parameters = ShortlistParameters.create(preset, **parameters)
+        rules = choose_rules(rules, self.Rules)
+        k = self.parameters = rules.create(preset, **parameters)
         self.lexicon = files.as_lexicon(lexicon)
-        self._arguments = {"lexicon": self.lexicon, "preset": preset, **parameters}
+        self._arguments = {"lexicon": self.lexicon, "preset": preset, "rules": rules, **parameters}
         if not self.lexicon.words:
             raise InputError("Shortlist needs a lexicon with at least one word.")
         if k.is_metrical and not any(word.strong for word in self.lexicon.words):
@@ -91,11 +96,9 @@ class Shortlist(Model):
 
         context: words and their plausibility, from -1 to 1, which is added to their net input.
         """
-        run = self._present(stimulus, context=context)
-        self._finish([run])
-        return run
+        return self._runs([self._present(stimulus, context=context)])[0]
 
-    def _present(self, stimulus: Any, **options: Any) -> ShortlistRun:
+    def _present(self, stimulus: Any, **options: Any) -> Hearing:
         segments, strong = self.lexicon.notation.read(stimulus)
         if not strong and self.parameters.is_metrical:
             warnings.warn(_NO_STRESS, stacklevel=3)
@@ -109,9 +112,15 @@ class Shortlist(Model):
         context = options.get("context")
         bias = _NO_CONTEXT if context is None else self.lexicon.per_unit("context", context, -1, 1)
         wiring = (self._gains, self._outlook, bias, tuple(self._trie), self._settings)
-        heard = Hearing(symbols, strong, wiring, self._work)
-        return ShortlistRun(self.lexicon, self.parameters, stimulus, segments, heard)
+        return Hearing(stimulus, segments, symbols, strong, wiring, self._work)
 
-    def _finish(self, runs: list[Any]) -> None:
-        # A short run takes less time than handing over to another thread does.
-        ShortlistRun.finish(runs)
+    def _runs(self, presented: Iterable[Hearing]) -> list[ShortlistRun]:
+        """In one call, as a short run takes less time than handing over to another thread does."""
+        hearings, k = list(presented), self.parameters
+        keep = kernels.SCORING if k.best_path else kernels.ACTIVE
+        states = zip(hearings, listen(hearings, keep), strict=True)
+        runs = [ShortlistRun(self, hearing, keep, *state) for hearing, state in states]
+        if any(run.oscillates for run in runs):
+            remedy = "Leave substeps out, and each step will be as short as it needs to be."
+            oscillation.warn("Shortlist", k.substeps, remedy)
+        return runs

@@ -2,34 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.base.engine import oscillation
-from spokenword.base.engine.parsing import Pick, best_scoring_path
-from spokenword.base.model import CompetitionRun
-from spokenword.language.lexicon import Lexicon, as_list
-from spokenword.parameters import check_whole
+from spokenword.base.engine.parsing import best_scoring_path
+from spokenword.base.model import WordModel
+from spokenword.base.parse import CompetitionRun
+from spokenword.base.run import Pick
+from spokenword.base.words import Alignment, Names
 from spokenword.shortlist.engine.kernels import ACTIVE, HISTORY, SCORING, simulate
 from spokenword.shortlist.parameters import ShortlistParameters
 from spokenword.shortlist.trie import MATCH
 
 if TYPE_CHECKING:
     import pandas as pd
-    import xarray as xr
-    from matplotlib.figure import Figure
 
-Names = str | Iterable[str] | None
 _EVERY_WORD = np.zeros(0, np.bool_)
 
 
 class Hearing(NamedTuple):
     """A stimulus in the model's codes, and the kernel's arguments that come from the model."""
 
+    stimulus: str
+    segments: list[str]
     symbols: list[int]
     strong: list[int]
     wiring: Any
@@ -37,11 +35,11 @@ class Hearing(NamedTuple):
     """Roughly, for each segment."""
 
 
-def _simulate(
+def listen(
     hearings: list[Hearing], keep: int, wanted: NDArray = _EVERY_WORD
 ) -> list[tuple[NDArray, bool]]:
     symbols, starts, ends = list[int](), list[int](), list[int]()
-    for heard, strong, *_ in hearings:
+    for _, _, heard, strong, *_ in hearings:
         starts += [len(symbols) + at for at in strong if at < len(heard)]
         symbols += heard
         ends.append(len(symbols))
@@ -53,43 +51,28 @@ def _simulate(
 
 
 class ShortlistRun(CompetitionRun):
-    """Segments and onsets count from 0. Here a `cycle` is the segment after which to read out.
+    """A run keeps only its final contenders, and works out any earlier state again when asked.
 
-    A run keeps only its final contenders, and works out any earlier state again when asked.
+    As in the paper's figures, a word outside the candidate set shows 0 in its time course. One that
+    has retired keeps its last activation. A word is read at the onset where it peaks.
     """
 
     parameters: ShortlistParameters
-    _last: NDArray
+    _drawing = "shortlist_run"
+    _array_attrs: ClassVar[dict[str, Any]] = {"absent": 0.0}
 
     def __init__(
-        self,
-        lexicon: Lexicon,
-        parameters: ShortlistParameters,
-        stimulus: str,
-        segments: list[str],
-        hearing: Hearing,
+        self, model: WordModel, hearing: Hearing, kept: int, last: NDArray, oscillates: bool
     ) -> None:
-        self.lexicon, self.parameters = lexicon, parameters
-        self.stimulus, self.segments = stimulus, segments
-        self._hearing, self._kept = hearing, SCORING if parameters.best_path else ACTIVE
-
-    @staticmethod
-    def finish(runs: list[ShortlistRun]) -> None:
-        """Work out, in one call, the last state of runs that have one model and context."""
-        states = _simulate([run._hearing for run in runs], runs[0]._kept)
-        for run, state in zip(runs, states, strict=True):
-            run._last, run.oscillates = state
-        if any(run.oscillates for run in runs):
-            remedy = "Leave substeps out, and each step will be as short as it needs to be."
-            oscillation.warn("Shortlist", runs[0].parameters.substeps, remedy)
+        super().__init__(model, hearing.stimulus, hearing.segments)
+        self._hearing, self._kept, self._last, self.oscillates = hearing, kept, last, oscillates
 
     def _candidates(self, cycle: int | None, keep: int = ACTIVE) -> NDArray:
-        last = len(self.segments) - 1
-        segment = last if cycle is None else check_whole("cycle", cycle, 0, last)
-        if segment == last and keep <= self._kept:
+        segment = self._cycle(cycle)
+        if segment == len(self.segments) - 1 and keep <= self._kept:
             return self._last
         so_far = self._hearing._replace(symbols=self._hearing.symbols[: segment + 1])
-        return _simulate([so_far], max(keep, self._kept))[0][0]
+        return listen([so_far], max(keep, self._kept))[0][0]
 
     def _pick(self, row: tuple) -> Pick:
         unit, onset, _, _, segment, is_marker, _, _, activation = row
@@ -112,15 +95,15 @@ class ShortlistRun(CompetitionRun):
         count = best_scoring_path(rows, len(self.segments), path)
         return [self._pick(row) for row in rows[path[:count]].tolist()]
 
-    def _history(self, names: list[str] | None) -> NDArray:
+    def _history(self, units: NDArray | None) -> NDArray:
         wanted, most = _EVERY_WORD, min(self.parameters.candidates, len(self.lexicon.units))
-        if names is not None:
-            wanted, most = np.zeros(len(self.lexicon.units), np.bool_), min(most, len(names))
-            wanted[[self.lexicon.find(name) for name in names]] = True
+        if units is not None:
+            wanted, most = np.zeros(len(self.lexicon.units), np.bool_), min(most, len(units))
+            wanted[units] = True
         shape = (len(self.segments), min(len(self.segments), self.lexicon.lengths.max()), most, 4)
         limits.check_array("The candidates' history", shape, "Name the words that you need.")
-        rows = _simulate([self._hearing], HISTORY, wanted)[0][0]
-        return rows if names is None else rows[~rows["is_marker"]]
+        rows = listen([self._hearing], HISTORY, wanted)[0][0]
+        return rows if units is None else rows[~rows["is_marker"]]
 
     def to_frame(self, words: Names = None) -> pd.DataFrame:
         """A row per candidate in the network after each segment, for these words or for all.
@@ -130,7 +113,7 @@ class ShortlistRun(CompetitionRun):
         """
         import pandas as pd
 
-        rows = self._history(None if words is None else as_list(words))
+        rows = self._history(None if words is None else self._named(words)[1])
         rows = rows[np.lexsort((rows["unit"], rows["onset"], rows["segment"]))]
         names = self.lexicon.spellings[rows["unit"]]
         for index in np.flatnonzero(rows["is_marker"]):
@@ -142,42 +125,27 @@ class ShortlistRun(CompetitionRun):
         frame.attrs.update(self.attrs)
         return frame
 
-    def activations(self, words: Names = None, onset: int | None = None) -> xr.DataArray:
-        """(segment, word): one time course for each of these words, or for every candidate.
+    def _usual_units(self, align: Alignment) -> NDArray:
+        rows = self._history(None)
+        at_onset = isinstance(align, str) or rows["onset"] == align
+        return np.unique(rows["unit"][~rows["is_marker"] & at_onset])
 
-        Each word is taken at `onset`, or else at the onset where it peaks. As in the paper's
-        figures, a word outside the candidate set shows 0; a retired one keeps its last activation.
-        """
-        import xarray as xr
-
-        names = None if words is None else as_list(words)
-        rows, segments = self._history(names), len(self.segments)
-        rows = rows[~rows["is_marker"]]
-        if onset is not None:
-            rows = rows[rows["onset"] == check_whole("onset", onset, 0, segments - 1)]
-        by_strength = rows[np.argsort(-rows["activation"], kind="stable")]
-        present, peak = np.unique(by_strength["unit"], return_index=True)
-        limits.check_array("The time courses", (segments, len(present)), "Name fewer words.")
-        column = np.searchsorted(present, rows["unit"])
-        chosen = rows["onset"] == by_strength["onset"][peak][column]
-        courses = np.zeros((segments, len(present) + 1))  # the last column is for absent words
-        courses[rows["segment"][chosen], column[chosen]] = rows["activation"][chosen]
-        for index, retired in enumerate(by_strength["onset"][peak] + self.lexicon.lengths.max()):
-            courses[retired:, index] = courses[min(retired, segments) - 1, index]
-
-        units = present if names is None else [self.lexicon.find(name) for name in names]
-        column_of = {unit: index for index, unit in enumerate(present)}
-        values = courses[:, [column_of.get(unit, -1) for unit in units]]
-        labels = self.lexicon.spellings[present].tolist() if names is None else names
-        coords = {"segment": np.arange(segments), "word": labels}
-        attrs = self.attrs | {"absent": 0.0}
-        return xr.DataArray(values, coords, list(coords), name="activation", attrs=attrs)
-
-    def plot(self, *args: Any, **options: Any) -> Figure:
-        """The leading candidates' time courses. See `plot.shortlist_run`."""
-        from spokenword import plot
-
-        return plot.shortlist_run(self, *args, **options)
+    def _courses(self, units: NDArray, align: Alignment) -> NDArray:
+        rows, (wanted, column) = self._history(units), np.unique(units, return_inverse=True)
+        if align in ("input", "best"):
+            by_strength = rows[np.argsort(-rows["activation"], kind="stable")]
+            present, peak = np.unique(by_strength["unit"], return_index=True)
+            onsets = by_strength["onset"][peak][np.searchsorted(present, rows["unit"])]
+            rows = rows[rows["onset"] == onsets]
+        elif align != "cycle":
+            rows = rows[rows["onset"] == align]
+        live, retired = np.full((2, len(self.segments), len(wanted)), np.nan)
+        places = rows["segment"], np.searchsorted(wanted, rows["unit"])
+        np.fmax.at(live, places, rows["activation"])
+        is_last = rows["segment"] == rows["onset"] + self.lexicon.lengths.max() - 1
+        retired[places[0][is_last], places[1][is_last]] = rows["activation"][is_last]
+        np.fmax(live, np.fmax.accumulate(retired, out=retired), out=live)
+        return np.nan_to_num(live, copy=False)[:, column]
 
     def play(self, **options: Any) -> Any:
         """The competition as a player to scrub in a notebook. See `plot.play_shortlist`."""

@@ -13,7 +13,7 @@ from IPython.display import HTML, display
 
 import spokenword as sw
 from spokenword import files
-from spokenword.base.model import Model, spawn_seeds
+from spokenword.base.model import Model, WordModel, spawn_seeds
 from spokenword.errors import InputError
 from spokenword.study import config, exhibits, robustness
 from spokenword.study.claims import COLUMNS, Claim
@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from spokenword.trace.model import Trace
 
 Experiment = Callable[..., Claim | Sequence[Claim]]
-Built = TypeVar("Built", bound=Model)
+Built = TypeVar("Built", bound=WordModel)
 RESULTS = Path("build/results")
 
 

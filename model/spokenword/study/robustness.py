@@ -2,32 +2,12 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from spokenword.base.model import Model
+from spokenword.base.model import Model, WordModel
 from spokenword.errors import InputError
 
 FACTORS = (0.5, 0.75, 1.0, 1.33, 2.0)
-_RESTS = {"feature_rest": 0.0, "phoneme_rest": 0.0, "word_rest": 0.0}
-_LINEAR, _UNCAPPED = {"linear_word_inhibition": True}, {"word_inhibition_cap": math.inf}
-_ONE_VALUE, _NORMALIZED = {"phonology": "chapter"}, {"normalize_phoneme_input": True}
-VARIANTS: dict[str, dict[str, dict[str, Any]]] = {
-    "trace": {
-        "rests of 0": _RESTS,
-        "linear inhibition": _LINEAR,
-        "uncapped inhibition": _UNCAPPED,
-        "linear and uncapped": _LINEAR | _UNCAPPED,
-        "one value per dimension": _ONE_VALUE,
-        "normalised input": _NORMALIZED,
-        "all together": _RESTS | _LINEAR | _UNCAPPED | _ONE_VALUE | _NORMALIZED,
-    },
-    "shortlist": {
-        **{name: {"lexicon": name} for name in ("british6k", "british26k")},
-        "one step an iteration": {"substeps": 1},
-    },
-}
-"""TRACE as the chapter prints it, one difference at a time. Shortlist at both lexicon sizes, and
-with the paper's own arithmetic."""
 
 
 class Condition(NamedTuple):
@@ -45,19 +25,26 @@ def family(model: Model) -> str:
 
 def conditions(model: Model) -> Iterator[Condition]:
     """Each parameter scaled by each factor, then the variants. An unchanged model is itself."""
-    for name in model.parameters.scalable:
-        usual = getattr(model.parameters, name)
+    values = model.parameters.to_dict()
+    added = [name for name in values if name not in model.Rules.names()]  # by a user's rules
+    numbers = [name for name in added if type(values[name]) in (int, float)]
+    for name in [*model.parameters.scalable, *numbers]:
+        usual = values[name]
         for factor in FACTORS:
-            value = max(1, round(usual * factor)) if isinstance(usual, int) else usual * factor
+            value = usual * factor
+            if isinstance(usual, int):
+                value = round(value) or usual
             try:
                 scaled = model if value == usual else model.replace(**{name: value})
             except InputError:  # past the parameter's range: the map leaves this cell empty
                 continue
             yield Condition("parameter", name, factor, value, scaled)
-    for name, changes in VARIANTS.get(family(model), {}).items():
+    for name, changes in model.parameters.variants.items():
         # Table 1 has nothing to say about other phonologies, such as the /g/-/k/ set.
         if "phonology" in changes and model.phonology.name != "authors":  # type: ignore[attr-defined]
             changes = {key: value for key, value in changes.items() if key != "phonology"}
-        unchanged = changes in ({}, {"lexicon": model.lexicon.name})
+        unchanged = not changes or (
+            isinstance(model, WordModel) and changes == {"lexicon": model.lexicon.name}
+        )
         varied = model if unchanged else model.replace(**changes)
         yield Condition("variant", name, math.nan, math.nan, varied)

@@ -6,7 +6,6 @@ default words are read where they compete with those among them that were recogn
 """
 
 from collections.abc import Sequence
-from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,8 +13,6 @@ from numpy.typing import NDArray
 from spokenword.language.phonology import Phonology
 from spokenword.phonemes import SILENCE
 from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech
-
-Alignment = int | Literal["input", "best", "cycle"]
 
 
 def places_in_input(

@@ -8,10 +8,11 @@ from numpy.typing import NDArray
 
 from spokenword import files, limits
 from spokenword.base.engine import oscillation
-from spokenword.base.model import LARGEST_SEED, Model, spawn_seeds
+from spokenword.base.model import WordModel, spawn_seeds
+from spokenword.base.rules import RulesSource, choose_rules
 from spokenword.errors import InputError
 from spokenword.language.phonology import Phonology
-from spokenword.parameters import check_switch, check_whole
+from spokenword.parameters import LARGEST_SEED, check, check_whole
 from spokenword.trace import network
 from spokenword.trace.parameters import TraceParameters, sized_defaults, stable_steps
 from spokenword.trace.run import SETTLING_CYCLES, TraceRun, Trial
@@ -31,7 +32,7 @@ def _as_if_continuous(heard: NDArray, substeps: int) -> NDArray:
     return np.copysign(substeps * np.expm1(-abs(heard) / substeps), heard)
 
 
-class Trace(Model):
+class Trace(WordModel):
     """TRACE II. Keyword arguments are those of `TraceParameters`.
 
     lexicon: a `Lexicon`, a shipped lexicon's name, a path, or a list or mapping of words.
@@ -41,6 +42,7 @@ class Trace(Model):
     silence_word: whether to add the silence word to a lexicon that lacks it.
     """
 
+    Rules = TraceParameters
     parameters: TraceParameters
 
     def __init__(
@@ -50,18 +52,18 @@ class Trace(Model):
         phonology: files.PhonologySource | None = None,
         preset: str | None = None,
         silence_word: bool = True,
+        rules: RulesSource = None,
         **parameters: Any,
     ) -> None:
-        given = TraceParameters.create(preset, **parameters)
+        rules = choose_rules(rules, self.Rules)
+        given = rules.create(preset, **parameters)
         lexicon = files.as_lexicon(lexicon, phonology)
         options = {"phonology": phonology, "preset": preset, "silence_word": silence_word}
-        self._arguments = {"lexicon": lexicon, **options, **parameters}
-        silence_word = check_switch("silence_word", silence_word)
+        self._arguments = {"lexicon": lexicon, "rules": rules, **options, **parameters}
+        silence_word = silence_word is True or check("silence_word", silence_word, bool)
         self.lexicon = lexicon.with_silence if silence_word else lexicon
         self.phonology = self._choose_phonology(phonology, preset)
-        defaults = sized_defaults(len(lexicon.words), preset)
-        unset = {name: value for name, value in defaults.items() if getattr(given, name) is None}
-        self.parameters = given = given.replace(**unset)
+        self.parameters = given = given.where_unset(**sized_defaults(len(lexicon.words), preset))
 
         dimensions = self.phonology.dimensions
         if isinstance(given.spread, tuple) and len(given.spread) != len(dimensions):
@@ -164,9 +166,7 @@ class Trace(Model):
         wiring, k = self._wiring, self.parameters
         while True:
             heard = trial.heard if k.substeps else _as_if_continuous(trial.heard, wiring.substeps)
-            run = TraceRun(
-                self.lexicon, self.phonology, k, wiring, speech, trial._replace(heard=heard)
-            )
+            run = TraceRun(self, wiring, speech, trial._replace(heard=heard))
             if not run.oscillates:
                 return run
             if k.substeps or wiring.substeps >= _MOST_STABLE_STEPS:

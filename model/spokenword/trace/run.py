@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -10,24 +9,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.base.engine.parsing import Pick
-from spokenword.base.model import CompetitionRun
-from spokenword.errors import InputError, unknown
-from spokenword.language.lexicon import Lexicon, as_list
-from spokenword.language.phonology import Phonology
-from spokenword.parameters import check_whole
+from spokenword.base.model import WordModel
+from spokenword.base.parse import CompetitionRun
+from spokenword.base.run import Pick
+from spokenword.base.words import Alignment, Names
+from spokenword.errors import unknown
+from spokenword.language.lexicon import as_list
 from spokenword.phonemes import SILENCE
 from spokenword.trace import network
-from spokenword.trace.alignment import Alignment, places_in_input
+from spokenword.trace.alignment import places_in_input
 from spokenword.trace.engine import kernels, noise
 from spokenword.trace.parameters import TraceParameters
-from spokenword.trace.speech import Speech
+from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech, edges_of
 
 if TYPE_CHECKING:
     import xarray as xr
-    from matplotlib.figure import Figure
 
-Names = str | Iterable[str] | None
 SETTLING_CYCLES = 30
 _READ_AHEAD = 16
 _BATCH_VALUES = 1_000_000
@@ -48,26 +45,50 @@ class Trial(NamedTuple):
 class TraceRun(CompetitionRun):
     """Cycles count from 1 and last 25 ms. A unit's slice is the centre of its first phoneme."""
 
+    time_dimension = "cycle"
+    cycles_per_segment = SLICES_PER_SEGMENT
+    ms_per_cycle = 25.0
     parameters: TraceParameters
+    _drawing = "trace_run"
     _shared_slots = 2  # neighbours in a parse may share one phoneme, as in "brush shop"
 
     def __init__(
         self,
-        lexicon: Lexicon,
-        phonology: Phonology,
-        parameters: TraceParameters,
+        model: WordModel,
         wiring: network.Wiring,
         speech: Speech,
         trial: Trial,
     ) -> None:
-        self.lexicon, self.phonology, self.parameters = lexicon, phonology, parameters
-        self.speech, self.stimulus = speech, speech.text
+        super().__init__(model, speech.text, speech.segments)
+        self.speech, self.phonology = speech, self.model.phonology
         self.cycles, self.slices, self.seed = trial.cycles, trial.slices, trial.seed
         self._wiring, self._trial = wiring, trial
         self._silence = wiring.silence
         [self._last], swings, _, _ = self._simulate(self.cycles)
         self._recent: dict[int, NDArray] = {}
-        self.oscillates = swings and not parameters.processing_noise  # noise zigzags by itself
+        self.oscillates = swings and not self.parameters.processing_noise  # which zigzags anyway
+
+    @property
+    def steps(self) -> range:
+        return range(1, self.cycles + 1)
+
+    @property
+    def peaks(self) -> list[float]:
+        return [int(peak) if peak == int(peak) else peak for peak in self.speech.peaks]
+
+    @property
+    def _edges(self) -> NDArray:
+        return edges_of(self.speech.peaks)
+
+    @property
+    def _speech_onset(self) -> float:
+        if self.segments:
+            return super()._speech_onset
+        return max(0, 3 * (int(self.speech.slots(self.phonology.patterns[SILENCE]).argmax()) - 1))
+
+    @property
+    def _onsets(self) -> range:
+        return range(0, self.slices - 2, 3)
 
     def _work(self, cycles: int, words: int) -> int:
         units = words + 3 * self.phonology.weights[0].size + 10 * len(self.phonology.phonemes)
@@ -102,7 +123,7 @@ class TraceRun(CompetitionRun):
         return self._simulate(self.cycles, record=True)[2:]
 
     def _candidates(self, cycle: int | None) -> NDArray:
-        if cycle is None or check_whole("cycle", cycle, 1, self.cycles) == self.cycles:
+        if cycle is None or self._cycle(cycle) == self.cycles:
             return self._last
         recent, cycle = self._recent, int(cycle)
         if cycle not in recent:
@@ -120,23 +141,6 @@ class TraceRun(CompetitionRun):
     def _pick(self, row: tuple) -> Pick:
         entry = self.lexicon.units[row[0]]
         return Pick(entry.name, 3 * row[1], row[-1], entry.pronunciation)
-
-    def leaders(self, cycle: int | None = None) -> list[Pick]:
-        """Every word unit above 0, silence too, most active first."""
-        rows = self._candidates(cycle)
-        rows = rows[(rows["activation"] > 0) & ~rows["is_past"]]
-        rows = rows[np.lexsort((rows["unit"], rows["onset"], -rows["activation"]))]
-        return [self._pick(row) for row in rows.tolist()]
-
-    def _array(self, values: NDArray, **axes: Any) -> xr.DataArray:
-        import xarray as xr
-
-        coords = {"cycle": np.arange(1, self.cycles + 1), **axes}
-        return xr.DataArray(values, coords, list(coords), name="activation", attrs=self.attrs)
-
-    @property
-    def _centres(self) -> NDArray:
-        return 3 * np.arange(self.slices // 3)
 
     def features(self) -> xr.DataArray:
         """(cycle, dimension, value, slice). Values count from 1."""
@@ -157,13 +161,10 @@ class TraceRun(CompetitionRun):
             raise unknown("phoneme", strangers[0], known)
         substeps = self._wiring.substeps
         values = self._history[0][substeps - 1 :: substeps, [known.index(name) for name in names]]
-        return self._array(values, phoneme=names, slice=self._centres)
+        return self._array(values, phoneme=names, slice=list(self._onsets))
 
-    def _units(self, words: Names) -> tuple[list[str], NDArray]:
-        if words is None:
-            return self.lexicon.spellings.tolist(), np.arange(len(self.lexicon.units))
-        names = as_list(words)
-        return names, np.array([self.lexicon.find(name) for name in names], np.int64)
+    def _usual_units(self, align: Alignment) -> NDArray:
+        return np.arange(len(self.lexicon.units))
 
     def _replay(self, units: NDArray) -> NDArray:
         history = np.empty((self.cycles, len(units), self.slices // 3))
@@ -184,32 +185,19 @@ class TraceRun(CompetitionRun):
 
     def words(self, words: Names = None) -> xr.DataArray:
         """(cycle, word, slice), for these words, labelled as they are given, or for all."""
-        names, units = self._units(words)
+        every = self.lexicon.spellings.tolist(), self._usual_units("input")
+        names, units = every if words is None else self._named(words)
         shape = (self.cycles, len(units), self.slices // 3)
         limits.check_array("The words' history", shape, "Name the words that you need.")
-        return self._array(self._replay(units), word=names, slice=self._centres)
+        return self._array(self._replay(units), word=names, slice=list(self._onsets))
 
-    def activations(self, words: Names = None, align: Alignment = "input") -> xr.DataArray:
-        """(cycle, word): one time course for each of these words, or for all.
-
-        align: "input" for where each competes with those among them that were recognised; a slice;
-        "best" for its highest position over the whole run; or "cycle" for its highest in each.
-        """
-        return self._courses(*self._units(words), align)
-
-    def _courses(self, names: list[str], units: NDArray, align: Alignment) -> xr.DataArray:
-        limits.check_array("The time courses", (self.cycles, len(units)), "Name fewer words.")
-        if align not in ("input", "best", "cycle") and align not in range(0, self.slices - 2, 3):
-            raise InputError(
-                f'align must be "input", "best", "cycle" or a slice at which units are centred '
-                f"(0, 3, ... {self._centres[-1]}), not {align!r}."
-            )
+    def _courses(self, units: NDArray, align: Alignment) -> NDArray:
         positions = self.slices // 3
         if align == "input":
             codes, targets = self._wiring.codes[units], self._targets(units)
             places = places_in_input(self.speech, self.phonology, codes, targets, positions)
         else:
-            allowed = isinstance(align, str) or self._centres == align
+            allowed = isinstance(align, str) or np.equal(self._onsets, align)
             places = np.broadcast_to(allowed, (len(units), positions))
         courses = np.empty((self.cycles, len(units)))
         size = 1 + _BATCH_VALUES // (self.cycles * positions)
@@ -219,7 +207,7 @@ class TraceRun(CompetitionRun):
             courses[:, some] = (
                 history.max(2) if align == "cycle" else _highest(history, places[some])
             )
-        return self._array(courses, word=names)
+        return courses
 
     @cached_property
     def _settled_parse(self) -> list[Pick]:
@@ -237,21 +225,7 @@ class TraceRun(CompetitionRun):
             for row in np.flatnonzero(units == self.lexicon.find(pick.word)).tolist()
         ]
 
-    def choices(
-        self, words: Names = None, align: Alignment = "input", k: float = 10
-    ) -> xr.DataArray:
-        """(cycle, word): Luce probabilities of a forced choice among these words, or among all.
-
-        Silence is no choice. `frequency_decision` and `prime_decision` scale response strengths.
-        """
-        from spokenword.analysis.readout import luce
-
-        names, units = self._units(words)
-        if words is None:
-            units = units[units != self._silence]
-            names = self.lexicon.spellings[units].tolist()
-        elif len(set(units)) < len(units):
-            raise InputError(f"Two of the choices {names} are the same word, or sound the same.")
+    def _response_bias(self, units: NDArray) -> NDArray:
         bias = np.ones(len(units))
         for constant, values in (
             (self.parameters.frequency_decision, self.lexicon.frequencies),
@@ -259,13 +233,7 @@ class TraceRun(CompetitionRun):
         ):
             if constant is not None and values is not None:
                 bias *= np.log10(constant + values[units])
-        return luce(self._courses(names, units, align), k, bias=bias)
-
-    def plot(self, *args: Any, **options: Any) -> Figure:
-        """The state of the Trace beside the leading words' time courses. See `plot.trace_run`."""
-        from spokenword import plot
-
-        return plot.trace_run(self, *args, **options)
+        return bias
 
     def play(self, **options: Any) -> Any:
         """The run as a player to scrub cycle by cycle in a notebook. See `plot.play_trace`."""

@@ -104,11 +104,15 @@ def _timing(durations: tuple[float, ...], spread: float) -> tuple[NDArray, tuple
     return np.array([peaks, lengths]), tuple(peaks.tolist()), int(max(peaks + lengths * spread)) + 1
 
 
+def edges_of(peaks: Sequence[float]) -> NDArray:
+    """Each segment lasts from halfway after the peak before it to halfway before the next."""
+    around = np.array([0, *peaks, 2 * peaks[-1] - (0, *peaks)[-2]] if peaks else [0, 0])
+    return (around[:-1] + around[1:]) / 2
+
+
 @lru_cache(maxsize=256)
 def _slots(peaks: tuple[float, ...], is_speech: tuple[bool, ...]) -> NDArray[np.bool_]:
-    """Each segment lasts from halfway after the peak before it to halfway before the next."""
-    around = np.array([0, *peaks, 2 * peaks[-1] - (0, *peaks)[-2]])
-    edges = (around[:-1] + around[1:]) / 2
+    edges = edges_of(peaks)
     return np.pad(is_speech, 1)[np.searchsorted(edges, np.arange(-1.5, edges[-1], 3))]
 
 

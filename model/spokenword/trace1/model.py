@@ -8,11 +8,9 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from spokenword.base.model import LARGEST_SEED, spawn_seeds
-from spokenword.engine.threads import in_batches
+from spokenword.base.model import Model, spawn_seeds
 from spokenword.errors import InputError
-from spokenword.language.frozen import Frozen
-from spokenword.parameters import check_whole
+from spokenword.parameters import LARGEST_SEED, check_whole
 from spokenword.trace1 import network
 from spokenword.trace1.learning import learn
 from spokenword.trace1.parameters import TraceIParameters
@@ -22,60 +20,56 @@ from spokenword.trace1.run import TraceIRun
 if TYPE_CHECKING:
     import pandas as pd
 
-_BATCH = 16
 _LEARNING = {"learning_rate", "spill", "epochs"}
 CONDITIONS = {"invariant": {"modulation": False}, "modulated": {"modulation": True}}
 
 
-class TraceI(Frozen):
+class TraceI(Model):
     """A network trained on `recordings`: a folder, files, or recordings already read.
 
     The seed orders the training tokens. Other keywords are those of `TraceIParameters`.
     """
+
+    Rules = TraceIParameters
+    batch_size = 16
+    parameters: TraceIParameters
 
     def __init__(self, recordings: Sources, seed: int = 0, **parameters: Any) -> None:
         self.parameters = TraceIParameters.create(**parameters)
         self.seed = check_whole("seed", seed, 0, LARGEST_SEED)
         self.recordings = as_recordings(recordings)
         self.knowledge = learn(self.recordings, self.parameters, self.seed)
+        self._arguments = {"recordings": self.recordings, "seed": seed, **parameters}
 
     def replace(self, **changes: Any) -> Self:
         """The same model with other parameters. It is trained again only if learning changes."""
         if changes.keys() & {"recordings", "seed", *_LEARNING}:
-            kept = {"recordings": self.recordings, "seed": self.seed, **self.parameters.to_dict()}
-            return type(self)(**kept | changes)
+            return super().replace(**changes)
         changed = copy(self)
         vars(changed)["parameters"] = self.parameters.replace(**changes)
+        vars(changed)["_arguments"] = self._arguments | changes
         return changed
 
-    def _run_batch(self, recordings: list[Recording]) -> list[TraceIRun]:
-        known, parameters = self.knowledge, self.parameters
+    def as_stimuli(self, stimuli: Sources) -> list[Recording]:
+        return as_recordings(stimuli)
+
+    def _present(self, stimulus: Recording, **options: Any) -> Recording:
+        return stimulus
+
+    def _runs(self, presented: Iterable[Recording]) -> list[TraceIRun]:
+        recordings, known, parameters = list(presented), self.knowledge, self.parameters
         acoustics = np.array([recording.acoustics for recording in recordings])
         detected = network.detect(acoustics, known.boundaries)
         histories = network.simulate(detected, known.invariant, known.by_vowel, parameters)
         pairs = zip(recordings, histories, strict=True)
-        return [TraceIRun(each, known, parameters, history) for each, history in pairs]
+        return [TraceIRun(self, each, known, history) for each, history in pairs]
 
     def run(self, recording: Source) -> TraceIRun:
         """Present one recording or audio file."""
         recordings = as_recordings(recording)
         if len(recordings) != 1:
             raise InputError(f"run takes one recording, not {len(recordings)}. Use recognize.")
-        return self._run_batch(recordings)[0]
-
-    def recognize(self, recordings: Sources, threads: int = 1) -> pd.DataFrame:
-        """A row per recording: stimulus, winner (the consonant), the parse and the score."""
-        import pandas as pd
-
-        tokens = as_recordings(recordings)
-        starts = range(0, len(tokens), _BATCH)
-
-        def summarize(some: range) -> list[dict[str, Any]]:
-            runs = (run for at in some for run in self._run_batch(tokens[at : at + _BATCH]))
-            return [{"stimulus": run.stimulus, **run.summary()} for run in runs]
-
-        rows = [row for done in in_batches(summarize, starts, threads, largest=1) for row in done]
-        return pd.DataFrame(rows, columns=None if rows else ["stimulus", "winner", "parse"])
+        return self._runs(recordings)[0]
 
     def compare(
         self, recordings: Sources, conditions: Mapping[str, Mapping[str, Any]] = CONDITIONS

@@ -9,13 +9,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.base.engine.parsing import Pick
-from spokenword.base.model import Run
+from spokenword.base.model import Model
+from spokenword.base.run import Pick, Run
 from spokenword.errors import unknown
 from spokenword.language.lexicon import as_list
-from spokenword.parameters import check_whole
 from spokenword.trace1 import network
-from spokenword.trace1.acoustics import DIMENSIONS, SLICES
+from spokenword.trace1.acoustics import DIMENSIONS, RELEASE, SLICES
 from spokenword.trace1.learning import Knowledge
 from spokenword.trace1.network import CENTRES, CONSONANT_SLICE
 from spokenword.trace1.parameters import TraceIParameters
@@ -32,26 +31,26 @@ _AT_RELEASE = np.flatnonzero(np.abs(CENTRES - CONSONANT_SLICE) <= 3)
 class TraceIRun(Run):
     """Cycles count from 1 and slices from 0. Both last 5 ms. A Pick's `word` is a phoneme."""
 
+    time_dimension = "cycle"
+    ms_per_cycle = 5.0
     parameters: TraceIParameters
 
     def __init__(
-        self,
-        recording: Recording,
-        knowledge: Knowledge,
-        parameters: TraceIParameters,
-        history: NDArray,
+        self, model: Model, recording: Recording, knowledge: Knowledge, history: NDArray
     ) -> None:
-        self.recording, self.stimulus, self.parameters = recording, recording.name, parameters
+        super().__init__(model, recording.name, [])
+        self.recording = recording
         self.consonants, self.vowels = knowledge.consonants, knowledge.vowels
         self._names = [*self.consonants, *self.vowels]
         self._boundaries, self._history = knowledge.boundaries, history
 
-    def _array(self, values: NDArray, **axes: Any) -> xr.DataArray:
-        import xarray as xr
+    @property
+    def steps(self) -> range:
+        return range(1, self.parameters.cycles + 1)
 
-        coords = {"cycle": np.arange(1, self.parameters.cycles + 1), **axes}
-        attrs = {"stimulus": self.stimulus, "parameters": self.parameters.to_dict()}
-        return xr.DataArray(values, coords, list(coords), name="activation", attrs=attrs)
+    @property
+    def _speech_onset(self) -> float:
+        return RELEASE
 
     def features(self) -> xr.DataArray:
         """(cycle, dimension, value, slice). Values count from 1, the lowest range."""
@@ -73,8 +72,7 @@ class TraceIRun(Run):
         return self._array(values, phoneme=names, slice=CENTRES)
 
     def _after(self, cycle: int | None) -> NDArray:
-        last = self.parameters.cycles
-        return self._history[(last if cycle is None else check_whole("cycle", cycle, 1, last)) - 1]
+        return self._history[self._cycle(cycle) - 1]
 
     def _best(self, state: NDArray, phonemes: Iterable[int], units: Iterable[int]) -> Pick:
         places = [(phoneme, unit) for unit in units for phoneme in phonemes]

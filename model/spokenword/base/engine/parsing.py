@@ -2,7 +2,7 @@
 
 from functools import partial
 from heapq import heapify, heappop
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,15 +32,6 @@ Score, segment and marker are Shortlist's. A past row is TRACE's record of a uni
 _MANY_ROWS = 500_000
 EVERY_SLOT = np.zeros(0, np.bool_)
 """In place of a mask of the slots that hold speech."""
-
-
-class Pick(NamedTuple):
-    """A word in a parse. `onset` is in the model's own time: a slice or a segment."""
-
-    word: str
-    onset: int
-    activation: float
-    pronunciation: str
 
 
 @setup

@@ -13,7 +13,7 @@ import pandas as pd
 
 from spokenword import limits
 from spokenword.analysis.sweeps import sweep
-from spokenword.base.model import Model
+from spokenword.base.model import WordModel
 from spokenword.cli.models import Setup
 from spokenword.cli.shards import measures
 from spokenword.engine.sources import PACKAGE, source_digest
@@ -59,13 +59,13 @@ class Plan:
         return frame
 
     def _sweep(
-        self, model: Model, measure: Callable, repetitions: int, shard: tuple, threads: int = 1
+        self, model: WordModel, measure: Callable, repetitions: int, shard: tuple, threads: int = 1
     ) -> pd.DataFrame:
         how = {"measure": measure, "seed": self.seed, "threads": threads, "progress": False}
         arguments: dict[str, Any] = {**how, "shard": shard, **self.setup.options}
         return sweep(model, self.stimuli, self.grid, repetitions, **arguments)
 
-    def rehearse(self, model: Model) -> None:
+    def rehearse(self, model: WordModel) -> None:
         """Find mistakes now, not in the last shard: read every stimulus, and run a few trials."""
         limits.check_count("trials in the sweep", self.trials, limits.TRIALS)
         if not self.labels:  # or else the phonemes vary over the grid

@@ -8,7 +8,6 @@ from typing import Any
 import yaml
 
 from spokenword import files, limits
-from spokenword.base.model import LARGEST_SEED
 from spokenword.cli.models import as_value, read_lexicon, set_up, transcribe
 from spokenword.cli.outputs import check_output
 from spokenword.cli.shards.measures import Measure, Script
@@ -16,7 +15,7 @@ from spokenword.cli.shards.plan import Plan
 from spokenword.errors import InputError, unknown
 from spokenword.files import phonologies
 from spokenword.files.text import FilePath, as_path, fault, locate, read_bytes, read_text
-from spokenword.parameters import check_whole
+from spokenword.parameters import LARGEST_SEED, check_whole
 
 KEYS = (
     *("model", "lexicon", "phonology", "preset", "parameter_file", "parameters"),
