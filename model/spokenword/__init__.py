@@ -10,7 +10,7 @@ from spokenword.registry import MODELS
 _HOMES = {
     **{name: f"{folder}.model" for folder, name in MODELS.items()},
     "InputError": "errors",
-    "OscillationWarning": "base.engine.oscillation",
+    "OscillationWarning": "errors",
     "Entry": "language.entry",
     "Lexicon": "language.lexicon",
     "Phonology": "language.phonology",

@@ -1,4 +1,4 @@
-"""The one error that bad input raises, and the wording that goes with it."""
+"""The error that bad input raises, the wording that goes with it, and a run's warning."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -8,6 +8,10 @@ _MOST_LISTED = 60
 
 class InputError(ValueError):
     """A stimulus, word, parameter or file that cannot be used. The message says what would do."""
+
+
+class OscillationWarning(UserWarning):
+    """A run's activations zigzag, which is an artefact of the size of its steps."""
 
 
 class Misread(InputError):

@@ -107,7 +107,7 @@ class Parameters:
     def __init_subclass__(cls) -> None:
         for name in vars(cls).keys() & getattr(cls, "__dataclass_fields__", {}):
             cls.__annotations__.setdefault(name, Any)  # or a new default would be ignored
-        dataclass(frozen=True, kw_only=True)(cls)
+        dataclass(frozen=True, kw_only=True, eq=False)(cls)
         del cls.__setattr__, cls.__delattr__  # ours say what to do instead
         for each in fields(cls):
             if each.default is MISSING:
@@ -123,6 +123,12 @@ class Parameters:
 
     __delattr__ = __setattr__
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Parameters) and self.to_dict() == other.to_dict()
+
+    def __hash__(self) -> int:
+        return hash(tuple(self.to_dict().values()))
+
     @classmethod
     def names(cls) -> list[str]:
         return [each.name for each in fields(cls)]
@@ -130,6 +136,8 @@ class Parameters:
     @classmethod
     def check(cls, name: str, value: Any) -> Any:
         """The value as the parameter would hold it, or an error if it is out of range."""
+        if value is None and cls.__dataclass_fields__[name].default is None:
+            return None
         return check(name, value, _kinds(cls)[name])  # type: ignore[arg-type]
 
     @classmethod

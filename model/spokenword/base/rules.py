@@ -5,8 +5,11 @@ from difflib import get_close_matches
 from inspect import isfunction
 from typing import Any, NamedTuple, TypeVar
 
+import numpy as np
+
 from spokenword.errors import InputError, unknown
 from spokenword.files.scripts import Script, read_script
+from spokenword.language.lexicon import Lexicon
 from spokenword.parameters import Parameters
 
 Chosen = TypeVar("Chosen", bound=Parameters)
@@ -26,6 +29,20 @@ class Word(NamedTuple):
     prime: float = 0.0
     """Its value in the run's `primes`, or 0."""
     in_primed_run: bool = False
+
+    def at(self, units: Any) -> "Word":
+        """Some of the words that `words_of` gives."""
+        fields: Any = self
+        return Word(*(each[units] if np.ndim(each) else each for each in fields))
+
+
+def words_of(lexicon: Lexicon, context: Any = None, primes: Any = None) -> Word:
+    """All of a lexicon's units at once. Each field is an array, or else the same for all."""
+    lengths: Any = lexicon.lengths
+    frequencies: Any = lexicon.frequencies
+    biases = (0.0 if each is None else each for each in (context, primes))
+    mean = lengths.mean() if len(lengths) else 1.0
+    return Word(lengths, mean, frequencies, next(biases), next(biases), primes is not None)
 
 
 def choose_rules(source: RulesSource, published: type[Chosen]) -> type[Chosen]:
@@ -54,6 +71,6 @@ def choose_rules(source: RulesSource, published: type[Chosen]) -> type[Chosen]:
     for each in fields(rules):
         if each.name in known:
             raise InputError(f"{each.name} is a rule. Give the parameter another name.")
-        if each.name in own and each.default is not None:
+        if each.name in own:
             rules.check(each.name, each.default)
     return rules

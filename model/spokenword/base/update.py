@@ -1,26 +1,16 @@
-"""The interactive-activation update rule (McClelland & Rumelhart 1981), shared by every model."""
+"""The interactive-activation rule (McClelland & Rumelhart 1981), which every network here uses."""
 
-from numba.extending import register_jitable
+from typing import Any
 
-from spokenword.engine.lanes import Lanes, if_positive, maximum, minimum, multiply_add
-from spokenword.parameters import CEILING, FLOOR
+import numpy as np
 
 
-@register_jitable
-def update(
-    activation: Lanes,
-    net: Lanes,
-    decay: float,
-    rest: float,
-    floor: float = FLOOR,
-    ceiling: float = CEILING,
-    size: float = 1.0,
-) -> Lanes:
-    """Activations after a step of `size` cycles. Takes lanes in a kernel, and arrays in Python.
-
-    Net input drives a unit towards the ceiling or the floor in proportion to the room left, and
-    decay draws it back to rest.
+def interactive_activation(
+    activation: Any, net: Any, decay: float, rest: float, floor: float, ceiling: float, step: float
+) -> Any:
+    """Net input drives a unit towards the ceiling or the floor, in proportion to the room left,
+    and decay draws it back to rest. `step` is the share of that change to make: 1 in both papers.
     """
-    room = if_positive(net, ceiling - activation, activation - floor)
-    moved = multiply_add(room * net - decay * (activation - rest), size, activation)
-    return minimum(maximum(moved, floor), ceiling)
+    room = np.where(net > 0, ceiling - activation, activation - floor)
+    change = room * net - decay * (activation - rest)
+    return np.clip(activation + step * change, floor, ceiling)

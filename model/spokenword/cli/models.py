@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import inspect
 from collections.abc import Mapping
-from importlib import import_module
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import spokenword as sw
@@ -66,8 +65,7 @@ def set_up(
     """`settings` holds parameters and options for `run`. Anything given wins over the file."""
     model = model_type(name)
     accepted = inspect.signature(model).parameters
-    home = import_module(model.__module__)
-    parameters = list(getattr(home, f"{model.__name__}Parameters")().to_dict())
+    parameters = model.Rules.names()
     run_options = [each for each in model.run_options() if each not in parameters]
     others = [each for each in accepted if each not in (*_SOURCES, "parameters")]
     for key in settings:
@@ -103,5 +101,5 @@ def transcribe(
     """Stimuli for spelled words, with stress if the model attends to it anywhere in the grid."""
     axes = (grid or {}).items()
     is_varied = any(name.startswith("metrical") or "metrical" in values for name, values in axes)
-    stress = is_varied or getattr(model.parameters, "is_metrical", False)
+    stress = is_varied or getattr(model, "is_metrical", False)
     return [model.lexicon.transcribe(text, stress) for text in texts]

@@ -12,7 +12,6 @@ from functools import partial, reduce
 from itertools import product
 from typing import Any, TypeAlias
 
-import numpy as np
 from llvmlite import ir
 from numba import extending, types
 from numba.core import cgutils
@@ -20,97 +19,70 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 WIDTH = 8
 Lanes: TypeAlias = Any
-_VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
-_ZERO = ir.Constant(_VECTOR, None)
+VECTOR = ir.VectorType(ir.DoubleType(), WIDTH)
+ZERO = ir.Constant(VECTOR, None)
+_BITS = ir.VectorType(ir.IntType(64), WIDTH)
+_MANTISSA = _BITS([52] * WIDTH)
 
 
 class _LanesType(types.Type):
     pass
 
 
-_lanes = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
-
-
-# In Python these work on NumPy arrays, so a rule written with them runs compiled or not.
-def maximum(a: Lanes, b: Lanes) -> Lanes:
-    return np.maximum(a, b)
-
-
-def minimum(a: Lanes, b: Lanes) -> Lanes:
-    return np.minimum(a, b)
-
-
-def if_positive(test: Lanes, then: Lanes, otherwise: Lanes) -> Lanes:
-    return np.where(test > 0, then, otherwise)
-
-
-def any_positive(a: Lanes) -> bool:
-    return bool(np.any(a > 0))
-
-
-def lane_sum(a: Lanes) -> float:
-    return float(np.sum(a))
-
-
-def lane_max(a: Lanes) -> float:
-    return float(np.max(a))
-
-
-def multiply_add(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
-    return a * b + c
-
-
-def round_down(a: Lanes) -> Lanes:
-    return np.floor(a)
-
-
-def splat(value: float) -> Lanes:
-    return np.full(WIDTH, value)
+LANES = _LanesType("Lanes")
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, VECTOR))
 
 
 def _pack(builder: Any, values: list[Any]) -> Any:
-    vector = ir.Constant(_VECTOR, ir.Undefined)
+    vector = ir.Constant(VECTOR, ir.Undefined)
     for lane, value in enumerate(values):
         vector = builder.insert_element(vector, value, cgutils.int32_t(lane))
     return vector
 
 
-def _define(
-    function: Callable[..., Any], arity: int, emit: Callable[..., Any], result: Any = _lanes
-) -> None:
-    """Teach Numba a function of lanes and floats. emit(builder, *vectors) writes its code."""
+def as_vector(builder: Any, value: Any) -> Any:
+    return value if value.type == VECTOR else _pack(builder, [value] * WIDTH)
+
+
+def _define(arity: int, emit: Callable[..., Any], result: Any = LANES, known: Any = None) -> Any:
+    """A function of lanes and floats for kernels, or a `known` one's meaning for lanes.
+
+    emit(builder, *vectors) writes its code.
+    """
+
+    def function(*arguments: Any) -> Any:
+        raise TypeError("Only compiled code has lanes.")
+
     signatures = [
         kinds
-        for kinds in product((_lanes, types.float64), repeat=arity)
-        if _lanes in kinds or function is splat
+        for kinds in product((LANES, types.float64), repeat=arity)
+        if LANES in kinds or not known
     ]
 
     def accept(*kinds: Any) -> Any:
         return result if kinds in signatures else None
 
-    typers: Any = [lambda a: accept(a), lambda a, b: accept(a, b), lambda a, b, c: accept(a, b, c)]
-    type_callable(function)(lambda context: typers[arity - 1])
-
     def lower(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        vectors = [v if v.type == _VECTOR else _pack(builder, [v] * WIDTH) for v in values]
-        return emit(builder, *vectors)
+        return emit(builder, *(as_vector(builder, value) for value in values))
 
+    typers: Any = [lambda a: accept(a), lambda a, b: accept(a, b), lambda a, b, c: accept(a, b, c)]
+    type_callable(known or function)(lambda context: typers[arity - 1])
     for kinds in signatures:
-        lower_builtin(function, *kinds)(lower)
+        lower_builtin(known or function, *kinds)(lower)
+    return function
 
 
-def _llvm(name: str) -> Callable[..., Any]:
+def llvm(name: str) -> Callable[..., Any]:
     def emit(builder: Any, *vectors: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR] * len(vectors))
+        kind = ir.FunctionType(VECTOR, [VECTOR] * len(vectors))
         callee = cgutils.get_or_insert_function(builder.module, kind, f"llvm.{name}.v{WIDTH}f64")
         return builder.call(callee, vectors)
 
     return emit
 
 
-def _any_positive(builder: Any, a: Any) -> Any:
-    bits = builder.bitcast(builder.fcmp_ordered(">", a, _ZERO), ir.IntType(WIDTH))
+def _any_above(builder: Any, a: Any, b: Any = ZERO) -> Any:
+    bits = builder.bitcast(builder.fcmp_ordered(">", a, b), ir.IntType(WIDTH))
     return builder.icmp_unsigned("!=", bits, bits.type(0))
 
 
@@ -126,19 +98,34 @@ def _larger(builder: Any, a: Any, b: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), a, b)
 
 
-for _operator in (operator.add, operator.iadd):
-    _define(_operator, 2, ir.IRBuilder.fadd)
-_define(operator.sub, 2, ir.IRBuilder.fsub)
-_define(operator.mul, 2, ir.IRBuilder.fmul)
-_define(maximum, 2, _larger)
-_define(minimum, 2, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
-_define(if_positive, 3, lambda b, test, x, y: b.select(b.fcmp_ordered(">", test, _ZERO), x, y))
-_define(any_positive, 1, _any_positive, types.boolean)
-_define(lane_sum, 1, _across(ir.IRBuilder.fadd), types.float64)
-_define(lane_max, 1, _across(_larger), types.float64)
-_define(multiply_add, 3, _llvm("fmuladd"))
-_define(round_down, 1, _llvm("floor"))
-_define(splat, 1, lambda builder, vector: vector)
+def _two_to_the(builder: Any, whole: Any) -> Any:
+    """Adding 2**52 leaves a whole number in a float's lowest bits."""
+    biased = builder.fadd(whole, VECTOR([2.0**52 + 1023] * WIDTH))
+    return builder.bitcast(builder.shl(builder.bitcast(biased, _BITS), _MANTISSA), VECTOR)
+
+
+def _binary_exponent(builder: Any, positive: Any) -> Any:
+    biased = builder.lshr(builder.bitcast(positive, _BITS), _MANTISSA)
+    return builder.fsub(builder.sitofp(biased, VECTOR), VECTOR([1023.0] * WIDTH))
+
+
+_define(2, ir.IRBuilder.fadd, known=operator.add)
+_define(2, ir.IRBuilder.fadd, known=operator.iadd)
+_define(2, ir.IRBuilder.fsub, known=operator.sub)
+_define(2, ir.IRBuilder.fmul, known=operator.mul)
+_define(2, ir.IRBuilder.fdiv, known=operator.truediv)
+_define(1, llvm("fabs"), known=abs)
+maximum = _define(2, _larger)
+minimum = _define(2, lambda b, x, y: b.select(b.fcmp_ordered("<", x, y), x, y))
+if_positive = _define(3, lambda b, test, x, y: b.select(b.fcmp_ordered(">", test, ZERO), x, y))
+any_above = _define(2, _any_above, types.boolean)
+any_positive = _define(1, _any_above, types.boolean)
+lane_sum = _define(1, _across(ir.IRBuilder.fadd), types.float64)
+lane_max = _define(1, _across(_larger), types.float64)
+multiply_add = _define(3, llvm("fmuladd"))
+round_down = _define(1, llvm("floor"))
+splat = _define(1, lambda builder, vector: vector)
+two_to_the, binary_exponent = _define(1, _two_to_the), _define(1, _binary_exponent)
 
 
 def _intrinsic(define: Callable[..., Any]) -> Callable[..., Any]:
@@ -156,8 +143,8 @@ def _address(context: Any, builder: Any, kinds: Any, values: Any) -> Any:
     return cgutils.get_item_pointer(context, builder, kinds[0], array, index)
 
 
-def _vector_address(*arguments: Any) -> Any:
-    return arguments[1].bitcast(_address(*arguments), _VECTOR.as_pointer())
+def vector_address(*arguments: Any) -> Any:
+    return arguments[1].bitcast(_address(*arguments), VECTOR.as_pointer())
 
 
 @_intrinsic
@@ -186,9 +173,9 @@ def load(typing: Any, array: Any, index: Any) -> Any:
     """The WIDTH floats that start at array[index]."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.load(_vector_address(context, builder, signature.args, values), align=8)
+        return builder.load(vector_address(context, builder, signature.args, values), align=8)
 
-    return _lanes(array, index), emit
+    return LANES(array, index), emit
 
 
 @_intrinsic
@@ -196,9 +183,9 @@ def store(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """Write lanes to the WIDTH floats that start at array[index]."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _vector_address(context, builder, signature.args, values), align=8)
+        builder.store(values[2], vector_address(context, builder, signature.args, values), align=8)
 
-    return types.none(array, index, _lanes), emit
+    return types.none(array, index, LANES), emit
 
 
 @_intrinsic
@@ -206,10 +193,10 @@ def add_to(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """Add lanes to the WIDTH floats that start at array[index]."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        address = _vector_address(context, builder, signature.args, values)
+        address = vector_address(context, builder, signature.args, values)
         builder.store(builder.fadd(builder.load(address, align=8), values[2]), address, align=8)
 
-    return types.none(array, index, _lanes), emit
+    return types.none(array, index, LANES), emit
 
 
 @_intrinsic
@@ -222,4 +209,4 @@ def gather(typing: Any, indices: Any, index: Any, table: Any) -> Any:
         places = [_address(context, builder, (table, indices.dtype), (values[2], r)) for r in rows]
         return _pack(builder, [builder.load(place) for place in places])
 
-    return _lanes(indices, index, table), emit
+    return LANES(indices, index, table), emit

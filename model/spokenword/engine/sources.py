@@ -1,21 +1,18 @@
-"""The package's source files, and whether they are still the code that is running."""
+"""The source files of the compiled loops, and whether they are still the code that is running.
+
+All of them are in folders named `engine`, which import compiled code from no others.
+"""
 
 import hashlib
 from pathlib import Path
 
 PACKAGE = Path(__file__).parents[1]
-
-
-def _stamps() -> dict[Path, int]:
-    return {path: path.stat().st_mtime_ns for path in PACKAGE.rglob("[!.]*.py")}
-
-
-_AT_IMPORT = _stamps()
+_SHARED = (PACKAGE / "engine", PACKAGE / "base" / "engine")
+_AT_IMPORT = {path: path.stat().st_mtime_ns for path in PACKAGE.glob("**/engine/[!.]*.py")}
 
 
 def _used_by(folder: Path) -> list[Path]:
-    """A kernel can use only its own subpackage and the top-level modules."""
-    return sorted(path for path in _AT_IMPORT if "engine" in path.parts or folder in path.parents)
+    return sorted(path for path in _AT_IMPORT if path.parent in (*_SHARED, folder))
 
 
 def source_digest(folder: Path) -> str:
@@ -25,5 +22,5 @@ def source_digest(folder: Path) -> str:
 
 def is_edited(folder: Path) -> bool:
     """Whether a file has changed since the package was imported, before or after it was loaded."""
-    now = _stamps()
-    return any(now.get(path) != _AT_IMPORT[path] for path in _used_by(folder))
+    used = _used_by(folder)
+    return any(not path.exists() or path.stat().st_mtime_ns != _AT_IMPORT[path] for path in used)

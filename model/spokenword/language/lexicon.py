@@ -126,6 +126,10 @@ class Lexicon(Frozen):
         return np.array([unit.word for unit in self.units], object)
 
     @cached_property
+    def pronunciations(self) -> NDArray[np.object_]:
+        return np.array([unit.pronunciation for unit in self.units], object)
+
+    @cached_property
     def frequencies(self) -> NDArray[np.float64]:
         return np.array([unit.frequency for unit in self.units], float)
 

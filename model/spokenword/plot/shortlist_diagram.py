@@ -12,6 +12,7 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Arc
 
 from spokenword import limits
+from spokenword.base.rules import words_of
 from spokenword.errors import InputError
 from spokenword.plot.input_axis import mark_input
 from spokenword.plot.theme import BLUE, INK, RED, figure, shade, shorten, themed
@@ -26,6 +27,7 @@ class Candidate(NamedTuple):
     word: str
     onset: int
     end: int
+    unit: int
 
     def overlap(self, rival: Candidate) -> int:
         return max(0, min(self.end, rival.end) - max(self.onset, rival.onset))
@@ -33,27 +35,35 @@ class Candidate(NamedTuple):
 
 def _matching(run: ShortlistRun) -> list[Candidate]:
     limits.check_count("segments for a network diagram", len(run.segments), MOST_SEGMENTS)
-    pronounced = {unit[:2] for unit in run.lexicon.units}
+    pronounced = {entry[:2]: unit for unit, entry in enumerate(run.lexicon.units)}
     entered = run.to_frame()[["word", "onset", "length"]].drop_duplicates()
     found = [
-        Candidate(word, onset, onset + length)
+        Candidate(word, onset, onset + length, pronounced[said])
         for word, onset, length in entered.itertuples(index=False)
         if onset + length <= len(run.segments)
-        and (word, tuple(run.segments[onset : onset + length])) in pronounced
+        and (said := (word, tuple(run.segments[onset : onset + length]))) in pronounced
     ]
     limits.check_count("candidates for a network diagram", len(found), MOST_CANDIDATES)
     return sorted(found, key=lambda candidate: (candidate.onset, candidate.end))
 
 
 def shortlist_network_data(run: ShortlistRun) -> pd.DataFrame:
-    """A row per link that `shortlist_network` draws: its ends, their overlap and its weight."""
+    """A row per link that `shortlist_network` draws: its ends, their overlap and its weight.
+
+    That is how the word's net input changes if the rival has an output of 1.
+    """
+    found = _matching(run)
+    unit_of = {each[:2]: each.unit for each in found}
     rows = [
         (one.word, one.onset, rival.word, rival.onset, one.overlap(rival))
-        for one, rival in combinations(_matching(run), 2)
+        for one, rival in combinations(found, 2)
         if one.overlap(rival)
     ]
     frame = pd.DataFrame(rows, columns=["word", "onset", "rival", "rival_onset", "overlap"])
-    return frame.assign(weight=-run.parameters.inhibition * frame["overlap"])
+    units = [unit_of[each] for each in zip(frame["word"], frame["onset"], strict=True)]
+    words, rule = words_of(run.lexicon).at(units), run.model.equations.value
+    net = [rule("word_net", words.length, rivals, words) for rivals in (0, frame["overlap"])]
+    return frame.assign(weight=net[1] - net[0])
 
 
 @themed

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from spokenword import limits
+from spokenword.base.rules import words_of
 from spokenword.errors import InputError, unknown
 from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
@@ -44,17 +45,11 @@ class Subset:
         phonemes: Names = None,
         words: Names = None,
     ) -> None:
-        from spokenword.trace import network  # not at the top, where it would slow every import
-
         self.model, self.speech = model, model.speech(stimulus)
-        heard, phonology, k = self.speech.segments, model.phonology, model.parameters
+        heard, phonology = self.speech.segments, model.phonology
         limits.check_count("segments for a network diagram", len(heard), MOST_SEGMENTS)
         self.slices = self.speech.last_peak + SEGMENT
-        self.links = model._wiring.features
-        traits = network.word_traits(model.lexicon, k, None, None)
-        self.gain, self.weight, self.inhibition = traits.T[
-            [network.GAIN, network.WEIGHT, network.INHIBITION]
-        ]
+        self.network, self._words = model.network, words_of(model.lexicon)
 
         if dimensions is None:
             usual = set(_CHAPTER_DIMENSIONS) <= set(phonology.dimensions)
@@ -132,41 +127,54 @@ class Subset:
         return float(self.speech.values[node.slice, node.kind, node.value - 1])
 
     def link(self, sender: Node, receiver: Node) -> float:
-        """The receiver's net input per unit of the sender's output. Inhibition is negative."""
-        k = self.model.parameters
+        """How the receiver's net input changes if the sender alone has an output of 1."""
+        rule, sums = self.network.equations.value, self._sums(sender, receiver)
+        if not any(sums):
+            return 0.0
+        if sender.layer == "word":
+            sent = "word_rivalry" if receiver.layer == "word" else "word_feedback"
+            sums = [each * rule(sent, 1, self._words.at(sender.kind)) for each in sums]
+        name = f"{receiver.layer}_net"
+        word = [self._words.at(receiver.kind)] if receiver.layer == "word" else []
+        return float(rule(name, *sums, *word) - rule(name, 0, 0, 0, *word))
+
+    def _sums(self, sender: Node, receiver: Node) -> list[Any]:
+        """What the sender adds to each argument of the receiver's rule."""
         match sender.layer, receiver.layer:
             case "feature", "phoneme":
-                return k.feature_to_phoneme * self._feature_link(sender, receiver, "upward")
+                return [self._feature_link(sender, receiver, "upward"), 0, 0]
             case "phoneme", "feature":
-                return k.phoneme_to_feature * self._feature_link(receiver, sender, "downward")
+                return [0, self._feature_link(receiver, sender, "downward"), 0]
             case "phoneme", "word":
-                gain = 2 * k.phoneme_to_word * self.gain[receiver.kind]
-                return gain * self._word_link(sender, receiver)
+                return [*self._word_links(sender, receiver, self.network.up), 0]
             case "word", "phoneme":
-                gain = k.word_to_phoneme * self.weight[sender.kind]
-                return gain * self._word_link(receiver, sender)
+                return [0, self._word_links(receiver, sender, self.network.down)[0], 0]
         if sender.layer != receiver.layer or sender == receiver:
-            return 0.0
+            return []
         if sender.layer == "feature":
-            return -k.feature_inhibition if sender[:3] == receiver[:3] else 0.0
+            return [0, 0, sender[:3] == receiver[:3]]
         starts, ends = zip(self.span(sender), self.span(receiver), strict=True)
-        gain = self.inhibition[receiver.kind] if sender.layer == "word" else k.phoneme_inhibition
-        return -gain * max(0, min(ends) - max(starts)) / 3
+        return [0, 0, max(0, min(ends) - max(starts)) / 3]
 
     def _feature_link(self, feature: Node, phoneme: Node, direction: str) -> float:
-        window, cell = self.links.window[feature.kind], feature.kind * self.values + feature.value
+        links = self.network.features
+        window, cell = links.window[feature.kind], feature.kind * self.values + feature.value
         offset = feature.slice - phoneme.slice + len(window) // 2
-        own = slice(self.links.first[cell - 1], self.links.first[cell])
-        weights = getattr(self.links, direction)[own][self.links.phoneme[own] == phoneme.kind]
+        own = slice(links.first[cell - 1], links.first[cell])
+        weights = getattr(links, direction)[own][links.phoneme[own] == phoneme.kind]
         return weights.sum() * window[offset] if 0 <= offset < len(window) else 0.0
 
-    def _word_link(self, phoneme: Node, word: Node) -> float:
-        from spokenword.trace.engine.grid import ADJACENT_LINK, LINK_TOTAL
-
-        symbol = self.name("phoneme", phoneme.kind)
-        places = enumerate(self.model.lexicon.units[word.kind].phonemes)
-        apart = [abs(phoneme.slice - word.slice - SEGMENT * i) for i, p in places if p == symbol]
-        return (apart.count(0) + ADJACENT_LINK * apart.count(3)) / LINK_TOTAL
+    def _word_links(self, phoneme: Node, word: Node, weights: Any) -> tuple[float, float]:
+        """From the places where the word has this phoneme, and from those where it has another."""
+        matching = mismatching = 0.0
+        for place, code in enumerate(self.network.codes[word.kind]):
+            apart = abs(phoneme.slice - word.slice - SEGMENT * place) // 3
+            link = self.network.links[apart] if apart < 2 and code >= 0 else 0.0
+            if code == phoneme.kind:
+                matching += link * (1 if weights is None else weights[word.kind, place])
+            else:
+                mismatching += link
+        return matching, mismatching
 
     def weights(self, node: Node) -> tuple[float, float]:
         """To the node from the chosen unit, and back."""

@@ -65,7 +65,3 @@ class ShortlistParameters(Parameters):
         **{name: {"lexicon": name} for name in ("british6k", "british26k")},
         "one step an iteration": {"substeps": 1},
     }
-
-    @property
-    def is_metrical(self) -> bool:
-        return self.metrical_boost > 0 or self.metrical_penalty > 0

@@ -14,8 +14,8 @@ from spokenword.base.parse import CompetitionRun
 from spokenword.base.run import Pick
 from spokenword.base.words import Alignment, Names
 from spokenword.shortlist.engine.kernels import ACTIVE, HISTORY, SCORING, simulate
+from spokenword.shortlist.engine.search import MATCH
 from spokenword.shortlist.parameters import ShortlistParameters
-from spokenword.shortlist.trie import MATCH
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -37,7 +37,7 @@ class Hearing(NamedTuple):
 
 def listen(
     hearings: list[Hearing], keep: int, wanted: NDArray = _EVERY_WORD
-) -> list[tuple[NDArray, bool]]:
+) -> list[tuple[NDArray, int]]:
     symbols, starts, ends = list[int](), list[int](), list[int]()
     for _, _, heard, strong, *_ in hearings:
         starts += [len(symbols) + at for at in strong if at < len(heard)]
@@ -45,9 +45,9 @@ def listen(
         ends.append(len(symbols))
     is_strong = np.zeros(len(symbols), np.bool_)
     is_strong[starts] = True
-    codes = np.array(symbols, np.int16)
-    *_, wiring, work = hearings[0]
-    return simulate(codes, is_strong, np.array(ends), keep, wanted, *wiring, work=work * len(codes))
+    heard_together = np.array(symbols, np.int16), is_strong, np.array(ends)
+    *_, (rules, *wiring), work = hearings[0]
+    return simulate(rules, *heard_together, keep, wanted, *wiring, work=work * len(symbols))
 
 
 class ShortlistRun(CompetitionRun):
@@ -75,7 +75,7 @@ class ShortlistRun(CompetitionRun):
         return listen([so_far], max(keep, self._kept))[0][0]
 
     def _pick(self, row: tuple) -> Pick:
-        unit, onset, _, _, segment, is_marker, _, _, activation = row
+        unit, onset, _, segment, _, is_marker, _, _, activation = row
         entry = self.lexicon.units[unit]
         if is_marker:
             heard = entry.phonemes[: segment - onset + 1]

@@ -1,38 +1,22 @@
 """The lexicon as a tree of shared beginnings, so that a search scores each beginning once."""
 
 from functools import lru_cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.language.lexicon import Lexicon
-
-MATCH = 1000
-"""Scores are whole thousandths of a match, so that ties are exact."""
-PREVIEW = 4
-EDGE, REACH, FIRST_CHILD, END_CHILD, ENTRY, FIRST_WORD, END_WORD, SHORTEST = range(8)
-
-
-class Trie(NamedTuple):
-    """Words are numbered in the order in which they enter a candidate set.
-
-    An edge is 2 × phoneme + 1 if a strong syllable starts there. Each word ends in a leaf of its
-    own, and node 0 is the root.
-    """
-
-    nodes: NDArray
-    """(node, field). REACH is the most phonemes still to come below a node, and ENTRY the least
-    score at which its words qualify."""
-    preview: NDArray
-    """(node, n): the phonemes that come n + 1 steps below, as bits."""
-    words_below: NDArray
-    """Each node's words, in order, from its FIRST_WORD to before its END_WORD."""
-    edges: NDArray
-    """(word, offset), and the edge that always scores 0 past a word's end."""
-    lengths: NDArray
-    units: NDArray
-    """Each word's index among the lexicon's units."""
+from spokenword.shortlist.engine.search import (
+    EDGE,
+    END_CHILD,
+    END_WORD,
+    FIRST_CHILD,
+    FIRST_WORD,
+    PREVIEW,
+    REACH,
+    SHORTEST,
+    Trie,
+)
 
 
 def phoneme_bits(codes: NDArray) -> NDArray[np.int64]:
@@ -69,7 +53,6 @@ def build_trie(lexicon: Lexicon, by_frequency: bool, with_stress: bool) -> Trie:
         level[:, EDGE] = edges[words[first], depth - 1]
         level[:, REACH] = np.maximum.reduceat(lengths[words], first) - depth
         level[:, SHORTEST] = np.minimum.reduceat(lengths[words], first)
-        level[:, ENTRY] = MATCH + (level[:, SHORTEST] > 1)
         level[:, FIRST_WORD] = words_so_far + first
         level[:, END_WORD] = words_so_far + np.append(first[1:], len(words))
         children = nodes_so_far + np.searchsorted(parents[first], np.arange(len(levels[-1]) + 1))

@@ -1,22 +1,30 @@
 """The TRACE model: a lexicon, a phonology and parameters, wired and ready to run."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping, Sequence
-from typing import Any
+from functools import cached_property
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from spokenword import files, limits
-from spokenword.base.engine import oscillation
-from spokenword.base.model import WordModel, spawn_seeds
-from spokenword.base.rules import RulesSource, choose_rules
+from spokenword.base.model import spawn_seeds
+from spokenword.base.network import NetworkModel, digest
+from spokenword.base.rules import RulesSource, choose_rules, words_of
 from spokenword.errors import InputError
 from spokenword.language.phonology import Phonology
 from spokenword.parameters import LARGEST_SEED, check, check_whole
-from spokenword.trace import network
-from spokenword.trace.parameters import TraceParameters, sized_defaults, stable_steps
-from spokenword.trace.run import SETTLING_CYCLES, TraceRun, Trial
+from spokenword.trace import connections
+from spokenword.trace.network import Network
+from spokenword.trace.parameters import sized_defaults, stable_steps
+from spokenword.trace.rules import Rules
+from spokenword.trace.run import SETTLING_CYCLES, Layout, TraceRun, Trial
 from spokenword.trace.speech import Speech, synthesize
+
+if TYPE_CHECKING:
+    import xarray as xr
 
 SPARE_SLICES = 24
 """Room after the last peak, so that the edge of the Trace barely affects the utterance."""
@@ -32,7 +40,7 @@ def _as_if_continuous(heard: NDArray, substeps: int) -> NDArray:
     return np.copysign(substeps * np.expm1(-abs(heard) / substeps), heard)
 
 
-class Trace(WordModel):
+class Trace(NetworkModel):
     """TRACE II. Keyword arguments are those of `TraceParameters`.
 
     lexicon: a `Lexicon`, a shipped lexicon's name, a path, or a list or mapping of words.
@@ -40,10 +48,12 @@ class Trace(WordModel):
     preset: "jtrace" for jTRACE's numbers, "chapter" for the model as the chapter prints it, or
     "frequency" for an effect of word frequency in a large lexicon.
     silence_word: whether to add the silence word to a lexicon that lacks it.
+    rules: a subclass of `Trace.Rules`, or "file.py:Class". Its parameters are keywords too.
+    feature_weights, links_up, links_down: changed copies of the arrays that have these names.
     """
 
-    Rules = TraceParameters
-    parameters: TraceParameters
+    Rules = Rules
+    parameters: Any
 
     def __init__(
         self,
@@ -53,6 +63,9 @@ class Trace(WordModel):
         preset: str | None = None,
         silence_word: bool = True,
         rules: RulesSource = None,
+        feature_weights: ArrayLike | None = None,
+        links_up: ArrayLike | None = None,
+        links_down: ArrayLike | None = None,
         **parameters: Any,
     ) -> None:
         rules = choose_rules(rules, self.Rules)
@@ -69,15 +82,57 @@ class Trace(WordModel):
         if isinstance(given.spread, tuple) and len(given.spread) != len(dimensions):
             raise InputError(f"spread needs one value, or one for each of {', '.join(dimensions)}.")
         self._spread = np.ones(len(dimensions)) * given.spread
-        index = [self.phonology.phonemes.index(phoneme) for phoneme in self.lexicon.phonemes]
-        substeps = given.substeps or stable_steps(len(lexicon.words))
-        self._wiring = network.Wiring(
-            network.constants(given, substeps),
-            network.link_features(self.phonology, self._spread, given.normalize_phoneme_input),
-            np.array([*index, -1], np.int16)[self.lexicon.codes],
-            next((i for i, unit in enumerate(self.lexicon.units) if unit.is_silence), -1),
-        )
+        weights = {
+            "feature_weights": feature_weights,
+            "links_up": links_up,
+            "links_down": links_down,
+        }
+        self._replaced = {
+            name: connections.replaced(each, self._usual(name))
+            for name, each in weights.items()
+            if each is not None
+        }
+        self._arguments |= self._replaced
+        arrays = {name: each.to_numpy() for name, each in self._replaced.items()}
+        self.network = Network(given, self.lexicon, self.phonology, arrays)
+        self._substeps = given.substeps or stable_steps(len(lexicon.words))
         self._unbiased = self._lay_out(None, None)
+
+    def _usual(self, name: str) -> xr.DataArray:
+        return connections.usual(name, self.lexicon, self.phonology)
+
+    def _weights(self, name: str) -> xr.DataArray:
+        return (
+            self._replaced[name].copy(deep=False) if name in self._replaced else self._usual(name)
+        )
+
+    @property
+    def feature_weights(self) -> xr.DataArray:
+        """(phoneme, dimension, value): from features to phonemes. At first, their patterns."""
+        return self._weights("feature_weights")
+
+    @property
+    def links_up(self) -> xr.DataArray:
+        """(word, place): from each of a word's phonemes to the word. At first, all are 1."""
+        return self._weights("links_up")
+
+    @property
+    def links_down(self) -> xr.DataArray:
+        """(word, place): from a word to each of its phonemes. At first, all are 1."""
+        return self._weights("links_down")
+
+    @property
+    def _theory(self) -> Any:
+        network = self.network
+        return network.equations.contents, network.links, network.features.window.tolist()
+
+    @cached_property
+    def _connections(self) -> dict[str, str]:
+        return {name: digest(each.to_numpy().tobytes()) for name, each in self._replaced.items()}
+
+    @property
+    def attrs(self) -> dict[str, Any]:
+        return super().attrs | ({"connections": self._connections} if self._replaced else {})
 
     def _choose_phonology(
         self, source: files.PhonologySource | None, preset: str | None
@@ -95,11 +150,11 @@ class Trace(WordModel):
             )
         return phonology
 
-    def _lay_out(
-        self, primes: NDArray | None, context: NDArray | None
-    ) -> tuple[NDArray, network.Words]:
-        traits = network.word_traits(self.lexicon, self.parameters, primes, context)
-        return traits, network.group_words(np.arange(len(traits)), self._wiring.codes, traits)[0]
+    def _lay_out(self, primes: NDArray | None, context: NDArray | None) -> Layout:
+        words, network = words_of(self.lexicon, context, primes), self.network
+        traits = network.traits(words)
+        rows = network.group_words(np.arange(len(traits)), traits)[0]
+        return Layout(network.constants(words), traits, tuple(rows), primes)
 
     @property
     def is_noisy(self) -> bool:
@@ -150,7 +205,7 @@ class Trace(WordModel):
         primed = None if primes is None else self.lexicon.per_unit("primes", primes, 0, 1e12)
         biased = None if context is None else self.lexicon.per_unit("context", context, -1, 1)
         unbiased = primed is None and biased is None
-        traits, words = self._unbiased if unbiased else self._lay_out(primed, biased)
+        layout = self._unbiased if unbiased else self._lay_out(primed, biased)
         heard = speech.values[:slices]
         if self._arguments["preset"] == "jtrace":
             heard = heard * self.parameters.ceiling  # as jTRACE scales its input
@@ -159,21 +214,22 @@ class Trace(WordModel):
             noisy *= self.parameters.input_noise
             noisy[: len(heard)] += heard
             heard = noisy.clip(self.parameters.floor, self.parameters.ceiling)
-        return self._simulate(speech, Trial(heard, slices, cycles, seed, traits, words, primed))
+        return self._simulate(speech, Trial(heard, slices, cycles, seed, self._substeps, layout))
 
     def _simulate(self, speech: Speech, trial: Trial) -> TraceRun:
         """Unless `substeps` fixes them, steps that prove too large are halved for another try."""
-        wiring, k = self._wiring, self.parameters
+        k, heard = self.parameters, trial.heard
         while True:
-            heard = trial.heard if k.substeps else _as_if_continuous(trial.heard, wiring.substeps)
-            run = TraceRun(self, wiring, speech, trial._replace(heard=heard))
+            if not k.substeps and self.network.shortcuts.input_is_shunted:
+                trial = trial._replace(heard=_as_if_continuous(heard, trial.substeps))
+            run = TraceRun(self, speech, trial)
             if not run.oscillates:
                 return run
-            if k.substeps or wiring.substeps >= _MOST_STABLE_STEPS:
+            if k.substeps or trial.substeps >= _MOST_STABLE_STEPS:
                 remedy = "Raise substeps, or lower the feedback or the inhibition."
-                oscillation.warn("TRACE", wiring.substeps, remedy)
+                self._warn_of_oscillation("TRACE", trial.substeps, remedy)
                 return run
-            wiring = wiring._replace(constants=network.constants(k, 2 * wiring.substeps))
+            trial = trial._replace(substeps=2 * trial.substeps)
 
     def _as_speech(self, stimulus: Any, durations: float | Sequence[float]) -> Speech:
         if not isinstance(stimulus, Speech) and not hasattr(stimulus, "shape"):

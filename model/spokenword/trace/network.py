@@ -1,152 +1,119 @@
-"""TRACE's connections, as the arrays that the kernels read."""
+"""TRACE's rules and connections, laid out as the kernels read them."""
 
-from typing import NamedTuple
+from collections.abc import Mapping
 
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.base.equations import Equations, blaming
+from spokenword.base.rules import Word
 from spokenword.errors import InputError
 from spokenword.language.lexicon import Lexicon
 from spokenword.language.phonology import Phonology
-from spokenword.trace.parameters import TraceParameters
+from spokenword.parameters import check_number
+from spokenword.trace.engine.feature_layer import FeatureLinks
+from spokenword.trace.engine.rules import SIGNATURES, Constants
+from spokenword.trace.engine.word_layer import Words
+from spokenword.trace.parameters import WIDEST_SPREAD
+from spokenword.trace.rules import Rules
+from spokenword.trace.shortcuts import Shortcuts
 
 
-class Constants(NamedTuple):
-    feature_to_phoneme: float
-    phoneme_to_word: float
-    word_to_phoneme: float
-    phoneme_to_feature: float
-    feature_inhibition: float
-    phoneme_inhibition: float
-    feature_decay: float
-    phoneme_decay: float
-    word_decay: float
-    feature_rest: float
-    phoneme_rest: float
-    word_inhibition_cap: float
-    linear_word_inhibition: float
-    floor: float
-    ceiling: float
-    processing_noise: float
-    word_inhibition: float
-    substeps: float
+class Network:
+    """What all the runs of one model share. `weights` has the connections that were replaced."""
+
+    def __init__(
+        self, k: Rules, lexicon: Lexicon, phonology: Phonology, weights: Mapping[str, NDArray]
+    ) -> None:
+        self._k, self._lexicon = k, lexicon
+        self.equations = Equations(k, SIGNATURES, fused=True)
+        self.shortcuts = Shortcuts(self.equations, k, phonology.weights.shape[2])
+        spreads = (np.ones(len(phonology.dimensions)) * k.spread).tolist()
+        self.links = _table(k, "link", 2)
+        sides = {each: _table(k, "window", WIDEST_SPREAD, each) for each in set(spreads)}
+        upward = weights.get("feature_weights", phonology.weights)
+        self.features = _link_features(k, phonology, upward, np.array([*map(sides.get, spreads)]))
+        index = [phonology.phonemes.index(phoneme) for phoneme in lexicon.phonemes]
+        self.codes = np.array([*index, -1], np.int16)[lexicon.codes]
+        """(unit, offset): each word's phonemes, and -1 past its end."""
+        self.up, self.down = weights.get("links_up"), weights.get("links_down")
+        self.silence = next((i for i, unit in enumerate(lexicon.units) if unit.is_silence), -1)
+
+    def constants(self, words: Word) -> tuple[float, ...]:
+        """The kernels' `Constants`, after the number of steps, which each run chooses."""
+        values = vars(self._k) | vars(self.shortcuts)
+        values["direct_link"], values["adjacent_link"] = self.links
+        values["words_silent_up_to"] = self.shortcuts.words_silent_up_to(words)
+        return tuple(float(values[name]) for name in Constants._fields[1:])
+
+    def traits(self, words: Word) -> NDArray:
+        """(unit, trait): what each word brings to the rules."""
+        k, table = self._k, self.equations.traits(words)
+        rests = self.equations.value("resting_level", words) + np.zeros(len(table))
+        if (outside := ~((k.floor <= rests) & (rests <= k.ceiling))).any():
+            raise InputError(
+                f"{self._lexicon.units[outside.argmax()].word!r} would rest outside {k.floor:g} to "
+                f"{k.ceiling:g}. Lower frequency_rest or prime_rest."
+            )
+        return table
+
+    def group_words(self, units: NDArray, traits: NDArray) -> tuple[Words, NDArray]:
+        """Lay out some of the lexicon's units. Also returns each row's place in `units`."""
+        codes, traits = self.codes[units], traits[units]
+        lengths = (codes >= 0).sum(1)
+        # Feedback does not act on the word itself, so words that differ only in that can share.
+        own = traits[:, self.equations.columns("resting_level", "word_net", "word_rivalry")]
+        own = own.compress((own != own[:1]).any(0), 1)
+        # One-phoneme words stand alone, so that silence, in no longer word, splits no group.
+        keys = np.column_stack([lengths, codes[:, 0] * (lengths == 1), own])
+        inputs = codes[:, :, None] if self.up is None else np.dstack([codes, self.up[units]])
+        order = np.lexsort([*inputs.reshape(len(units), inputs[:1].size).T[::-1], *keys.T[::-1]])
+        keys, codes, inputs, units = keys[order], codes[order], inputs[order], units[order]
+        first = np.flatnonzero(np.diff(keys, axis=0, prepend=np.nan).any(1))
+        shared = np.zeros(len(units), np.int64)
+        shared[1:] = (inputs[1:] == inputs[:-1]).all(2).cumprod(1).sum(1)
+        shared[first] = -1
+        feedback = traits[:, self.equations.columns("word_feedback")]
+        down = self.down
+        if down is None and (feedback != feedback[:1]).any():
+            down = np.ones(self.codes.shape)
+        words = Words(
+            units,
+            codes[codes >= 0].astype(np.uint16),
+            shared,
+            np.append(first, len(units)),
+            keys[first, 0].astype(np.int64),
+            traits[order],
+            *(_flat(each, units, codes) for each in (self.up, down)),
+        )
+        return words, order
 
 
-_SUBSTEPS = Constants._fields.index("substeps")
+def _flat(weights: NDArray | None, units: NDArray, codes: NDArray) -> NDArray:
+    """The kernel reads ahead by one word."""
+    if weights is None:
+        return np.zeros(0)
+    return np.append(weights[units][codes >= 0], np.zeros(codes.shape[1]))
 
 
-class FeatureLinks(NamedTuple):
-    """Feature f links to phoneme[first[f]:first[f + 1]]; most patterns are nearly all zero."""
-
-    first: NDArray
-    phoneme: NDArray
-    upward: NDArray
-    downward: NDArray
-    window: NDArray
-    """(dimension, offset): the triangle, centred on the middle offset."""
+def _table(k: Rules, name: str, distances: int, *arguments: float) -> list[float]:
+    with blaming(k, name):
+        values = [getattr(k, name)(distance, *arguments) for distance in range(distances)]
+        return [check_number("its result", value) for value in values]
 
 
-class Words(NamedTuple):
-    """Word units, sorted into groups that differ only in their phonemes.
-
-    Group g holds the rows first[g]:first[g + 1], and its values are traits[g].
-    """
-
-    unit: NDArray
-    """Each row's index among the lexicon's units."""
-    phonemes: NDArray
-    """Every row's phonemes, end to end."""
-    shared: NDArray
-    """How many phonemes each row starts with in common with the one before; -1 starts a group."""
-    first: NDArray
-    length: NDArray
-    traits: NDArray
-
-
-class Wiring(NamedTuple):
-    """What all the runs of one model share."""
-
-    constants: tuple[float, ...]
-    features: FeatureLinks
-    codes: NDArray
-    """(unit, offset): each word's phonemes, and -1 past its end."""
-    silence: int
-    """The silence word's unit, or -1."""
-
-    @property
-    def substeps(self) -> int:
-        return int(self.constants[_SUBSTEPS])
-
-
-REST, GAIN, INHIBITION, OFFSET, WEIGHT = range(5)
-
-
-def constants(parameters: TraceParameters, substeps: int) -> tuple[float, ...]:
-    values = parameters.to_dict() | {"substeps": substeps}
-    return tuple(float(values[name]) for name in Constants._fields)
-
-
-def link_features(phonology: Phonology, spread: NDArray, normalize: bool) -> FeatureLinks:
-    reach = int(np.ceil(spread.max())) - 1
-    window = np.maximum(0, 1 - np.abs(np.arange(-reach, reach + 1)) / spread[:, None])
-    weights = phonology.weights
-    upward = weights / (window**2).sum(1)[:, None]
-    if normalize:
-        own_input = (weights**2).sum((1, 2), keepdims=True)
+def _link_features(k: Rules, phonology: Phonology, upward: NDArray, sides: NDArray) -> FeatureLinks:
+    """sides: (dimension, distance), the window on either side of its centre."""
+    reach = np.flatnonzero(sides.any(0)).max(initial=0)
+    window = np.ascontiguousarray(sides[:, abs(np.arange(-reach, reach + 1))])
+    energy, patterns = (window**2).sum(1)[:, None], phonology.weights
+    upward = upward / np.where(energy > 0, energy, 1)
+    if k.normalize_phoneme_input:
+        own_input = (patterns**2).sum((1, 2), keepdims=True)
         upward = upward * own_input.mean() / np.where(own_input > 0, own_input, 1)
-    upward, downward = (each.reshape(len(weights), -1).T for each in (upward, weights))
-    feature, phoneme = np.nonzero(downward)
+    upward, downward = (each.reshape(len(patterns), -1).T for each in (upward, patterns))
+    feature, phoneme = np.nonzero((upward != 0) | (downward != 0))
     first = np.searchsorted(feature, np.arange(len(downward) + 1))
     return FeatureLinks(
         first, phoneme.copy(), upward[feature, phoneme], downward[feature, phoneme], window
     )
-
-
-def word_traits(
-    lexicon: Lexicon, k: TraceParameters, primes: NDArray | None, context: NDArray | None
-) -> NDArray[np.float64]:
-    """(unit, trait): where frequency, priming, context, attention and length take effect."""
-    traits = np.zeros((len(lexicon.units), 5))
-    traits[:, REST], traits[:, WEIGHT] = k.word_rest, 1
-    biases = [(lexicon.frequencies, k.frequency_rest, k.frequency_weight)]
-    if primes is not None:
-        biases.append((primes, k.prime_rest, k.prime_weight))
-    for values, on_rest, on_weight in biases:
-        traits[:, REST] += on_rest * np.log10(k.rest_constant + values)
-        traits[:, WEIGHT] += on_weight * np.log10(np.where(values, values, 1))
-    traits[:, WEIGHT] = traits[:, WEIGHT].clip(min=0)
-    outside = (traits[:, REST] < k.floor) | (traits[:, REST] > k.ceiling)
-    if outside.any():
-        raise InputError(
-            f"{lexicon.units[outside.argmax()].word!r} would rest outside {k.floor:g} to "
-            f"{k.ceiling:g}. Lower frequency_rest or prime_rest."
-        )
-    traits[:, GAIN] = k.attention_gain * traits[:, WEIGHT]
-    traits[:, INHIBITION] = k.attention_gain * k.word_inhibition
-    if k.length_normalization and lexicon.units:
-        traits[:, INHIBITION] *= np.minimum(1, lexicon.lengths.mean() / lexicon.lengths)
-    traits[:, OFFSET] = k.attention_gain * (0 if context is None else context) - k.attention_bias
-    return traits
-
-
-def group_words(units: NDArray, codes: NDArray, traits: NDArray) -> tuple[Words, NDArray]:
-    """Lay out some of a lexicon's units. Also returns each row's place in `units`."""
-    codes = codes[units]
-    lengths = (codes >= 0).sum(1)
-    # One-phoneme words stand alone, so that silence, which is in no longer word, splits no group.
-    keys = np.column_stack([lengths, codes[:, 0] * (lengths == 1), traits[units]])
-    order = np.lexsort([*codes.T[::-1], *keys.T[::-1]])
-    keys, codes = keys[order], codes[order]
-    first = np.flatnonzero(np.diff(keys, axis=0, prepend=np.nan).any(1))
-    shared = np.zeros(len(units), np.int64)
-    shared[1:] = (codes[1:] == codes[:-1]).cumprod(1).sum(1)
-    shared[first] = -1
-    words = Words(
-        units[order],
-        codes[codes >= 0].astype(np.uint16),
-        shared,
-        np.append(first, len(units)),
-        keys[first, 0].astype(np.int64),
-        np.ascontiguousarray(keys[first, 2:]),
-    )
-    return words, order

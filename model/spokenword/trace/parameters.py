@@ -18,6 +18,8 @@ from spokenword.parameters import (
 PUBLISHED = {"word_to_phoneme": 0.03, "word_inhibition": 0.03, "substeps": 1}
 SMALL_LEXICON = 1000
 WIDEST_SPREAD = 24
+UNSET: Any = None
+"""Until the model knows its lexicon."""
 Spread = Annotated[float, between(1, WIDEST_SPREAD)]
 _RESTS = {"feature_rest": 0.0, "phoneme_rest": 0.0, "word_rest": 0.0}
 _LINEAR, _UNCAPPED = {"linear_word_inhibition": True}, {"word_inhibition_cap": math.inf}
@@ -51,12 +53,12 @@ class TraceParameters(Parameters):
 
     feature_to_phoneme: Share = 0.02
     phoneme_to_word: Share = 0.05
-    word_to_phoneme: Share | None = None
+    word_to_phoneme: Share = UNSET
     """Lexical feedback. Left unset, it is 0.03 up to 1,000 words and 30 / words above that."""
     phoneme_to_feature: Share = 0.0
     feature_inhibition: Share = 0.04
     phoneme_inhibition: Share = 0.04
-    word_inhibition: Share | None = None
+    word_inhibition: Share = UNSET
     """Left unset, it is 0.03, or less for a large lexicon: see `sized_defaults`."""
     feature_decay: Share = 0.01
     phoneme_decay: Share = 0.03

@@ -9,14 +9,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.base.model import WordModel
+from spokenword.base.network import NetworkModel
 from spokenword.base.parse import CompetitionRun
 from spokenword.base.run import Pick
 from spokenword.base.words import Alignment, Names
 from spokenword.errors import unknown
 from spokenword.language.lexicon import as_list
 from spokenword.phonemes import SILENCE
-from spokenword.trace import network
 from spokenword.trace.alignment import places_in_input
 from spokenword.trace.engine import kernels, noise
 from spokenword.trace.parameters import TraceParameters
@@ -30,6 +29,15 @@ _READ_AHEAD = 16
 _BATCH_VALUES = 1_000_000
 
 
+class Layout(NamedTuple):
+    """The words under one set of primes and context. Plain tuples reach a kernel sooner."""
+
+    constants: tuple[float, ...]
+    traits: NDArray
+    words: tuple[NDArray, ...]
+    primes: NDArray | None
+
+
 class Trial(NamedTuple):
     """What one run adds to its model."""
 
@@ -37,9 +45,8 @@ class Trial(NamedTuple):
     slices: int
     cycles: int
     seed: int | None
-    traits: NDArray
-    words: network.Words
-    primes: NDArray | None
+    substeps: int
+    layout: Layout
 
 
 class TraceRun(CompetitionRun):
@@ -52,21 +59,17 @@ class TraceRun(CompetitionRun):
     _drawing = "trace_run"
     _shared_slots = 2  # neighbours in a parse may share one phoneme, as in "brush shop"
 
-    def __init__(
-        self,
-        model: WordModel,
-        wiring: network.Wiring,
-        speech: Speech,
-        trial: Trial,
-    ) -> None:
+    def __init__(self, model: NetworkModel, speech: Speech, trial: Trial) -> None:
         super().__init__(model, speech.text, speech.segments)
         self.speech, self.phonology = speech, self.model.phonology
         self.cycles, self.slices, self.seed = trial.cycles, trial.slices, trial.seed
-        self._wiring, self._trial = wiring, trial
-        self._silence = wiring.silence
-        [self._last], swings, _, _ = self._simulate(self.cycles)
+        self._network, self._trial = self.model.network, trial
+        self._silence, self._program = self._network.silence, self._network.equations.program
+        self._constants = (float(trial.substeps), *trial.layout.constants)
+        [self._last], status, _, _ = self._simulate(self.cycles)
         self._recent: dict[int, NDArray] = {}
-        self.oscillates = swings and not self.parameters.processing_noise  # which zigzags anyway
+        # Noise zigzags by itself.
+        self.oscillates = model._oscillates(status) and not self.parameters.processing_noise
 
     @property
     def steps(self) -> range:
@@ -92,21 +95,21 @@ class TraceRun(CompetitionRun):
 
     def _work(self, cycles: int, words: int) -> int:
         units = words + 3 * self.phonology.weights[0].size + 10 * len(self.phonology.phonemes)
-        return cycles * self._wiring.substeps * (self.slices // 3) * units // 2
+        return cycles * self._trial.substeps * (self.slices // 3) * units // 2
 
     def _simulate(
         self, cycles: int, reported: int = 1, record: bool = False
-    ) -> tuple[list[NDArray], bool, NDArray, NDArray]:
-        # Plain tuples reach a kernel much sooner than named ones do.
+    ) -> tuple[list[NDArray], int, NDArray, NDArray]:
         return kernels.simulate(
+            self._program,
             self._trial.heard,
             self.slices,
             cycles,
             reported,
             len(self.phonology.phonemes),
-            self._wiring.constants,
-            tuple(self._wiring.features),
-            tuple(self._trial.words),
+            self._constants,
+            tuple(self._network.features),
+            self._trial.layout.words,
             noise.table(),
             self.seed or 0,
             self._silence,
@@ -117,7 +120,7 @@ class TraceRun(CompetitionRun):
     @cached_property
     def _history(self) -> tuple[NDArray, NDArray]:
         """The phonemes' activations and the word inhibition per slot, after every step."""
-        steps = self.cycles * self._wiring.substeps
+        steps = self.cycles * self._trial.substeps
         shape = (steps, len(self.phonology.phonemes), self.slices // 3)
         limits.check_array("The run's history", shape, "Use fewer cycles or slices.")
         return self._simulate(self.cycles, record=True)[2:]
@@ -146,10 +149,11 @@ class TraceRun(CompetitionRun):
         """(cycle, dimension, value, slice). Values count from 1."""
         shape = (self.cycles, *self.phonology.weights.shape[1:], self.slices)
         limits.check_array("The features' history", shape, "Use fewer cycles or slices.")
-        wiring = self._wiring
-        arrays = (wiring.constants, tuple(wiring.features), noise.table(), self.seed or 0)
+        arrays = (self._constants, tuple(self._network.features), noise.table(), self.seed or 0)
         heard = (self._history[0], self._trial.heard, self.slices)
-        flat = kernels.replay_features(*heard, *arrays, work=self._work(self.cycles, 0))
+        flat = kernels.replay_features(
+            self._program, *heard, *arrays, work=self._work(self.cycles, 0)
+        )
         axes = {"dimension": list(self.phonology.dimensions), "value": np.arange(1, shape[2] + 1)}
         return self._array(flat.reshape(shape), **axes, slice=np.arange(self.slices))
 
@@ -159,7 +163,7 @@ class TraceRun(CompetitionRun):
         names = list(known) if phonemes is None else as_list(phonemes)
         if strangers := [name for name in names if name not in known]:
             raise unknown("phoneme", strangers[0], known)
-        substeps = self._wiring.substeps
+        substeps = self._trial.substeps
         values = self._history[0][substeps - 1 :: substeps, [known.index(name) for name in names]]
         return self._array(values, phoneme=names, slice=list(self._onsets))
 
@@ -169,11 +173,12 @@ class TraceRun(CompetitionRun):
     def _replay(self, units: NDArray) -> NDArray:
         history = np.empty((self.cycles, len(units), self.slices // 3))
         if len(units):
-            words, places = network.group_words(units, self._wiring.codes, self._trial.traits)
+            words, places = self._network.group_words(units, self._trial.layout.traits)
             kernels.replay_words(
+                self._program,
                 *self._history,
                 self.slices,
-                self._wiring.constants,
+                self._constants,
                 tuple(words),
                 noise.table(),
                 self.seed or 0,
@@ -194,7 +199,7 @@ class TraceRun(CompetitionRun):
     def _courses(self, units: NDArray, align: Alignment) -> NDArray:
         positions = self.slices // 3
         if align == "input":
-            codes, targets = self._wiring.codes[units], self._targets(units)
+            codes, targets = self._network.codes[units], self._targets(units)
             places = places_in_input(self.speech, self.phonology, codes, targets, positions)
         else:
             allowed = isinstance(align, str) or np.equal(self._onsets, align)
@@ -229,7 +234,7 @@ class TraceRun(CompetitionRun):
         bias = np.ones(len(units))
         for constant, values in (
             (self.parameters.frequency_decision, self.lexicon.frequencies),
-            (self.parameters.prime_decision, self._trial.primes),
+            (self.parameters.prime_decision, self._trial.layout.primes),
         ):
             if constant is not None and values is not None:
                 bias *= np.log10(constant + values[units])

@@ -9,11 +9,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.engine.compiler import BriefKernel
 from spokenword.errors import InputError
 from spokenword.language.phonology import Phonology
 from spokenword.parameters import check_number, check_whole
 from spokenword.phonemes import SILENCE
+from spokenword.trace.engine.speech import overlay
 
 SLICES_PER_SEGMENT = 6
 
@@ -91,7 +91,7 @@ def synthesize(
     timing, peaks, slices = _timing(each, max(spread.tolist()))
     patterns = np.array([phonology.pattern(segment) for segment in segments])
     values = np.zeros((slices, *patterns.shape[1:]))
-    _overlay(patterns, timing, spread, values)
+    overlay(patterns, timing, spread, values)
     return Speech(values, text, segments, peaks)
 
 
@@ -114,15 +114,3 @@ def edges_of(peaks: Sequence[float]) -> NDArray:
 def _slots(peaks: tuple[float, ...], is_speech: tuple[bool, ...]) -> NDArray[np.bool_]:
     edges = edges_of(peaks)
     return np.pad(is_speech, 1)[np.searchsorted(edges, np.arange(-1.5, edges[-1], 3))]
-
-
-@BriefKernel
-def _overlay(patterns: NDArray, timing: NDArray, spread: NDArray, speech: NDArray) -> None:
-    segments, dimensions, values = patterns.shape
-    for segment in range(segments):
-        for dimension in range(dimensions):
-            peak, reach = timing[0, segment], timing[1, segment] * spread[dimension]
-            for at in range(max(0, int(peak - reach)), int(peak + reach) + 1):
-                height = max(0.0, 1.0 - abs(at - peak) / reach)
-                for value in range(values):
-                    speech[at, dimension, value] += height * patterns[segment, dimension, value]

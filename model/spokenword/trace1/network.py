@@ -1,11 +1,12 @@
 """The feature and phoneme levels of TRACE I, run on a batch of tokens at once."""
 
-from functools import lru_cache
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.base.update import update
+from spokenword.base.update import interactive_activation
+from spokenword.parameters import CEILING, FLOOR
 from spokenword.trace1.acoustics import RELEASE, SLICES
 from spokenword.trace1.parameters import TraceIParameters
 
@@ -19,6 +20,7 @@ CONSONANT_SLICE = RELEASE + 5
 _OFFSETS = np.arange(SPAN)
 _APART = np.abs(np.subtract.outer(CENTRES, CENTRES))
 _OVERLAP = (1 - _APART / SPAN).clip(min=0)
+_update = partial(interactive_activation, rest=0.0, floor=FLOOR, ceiling=CEILING, step=1.0)
 
 
 def detect(acoustics: NDArray, boundaries: NDArray) -> NDArray:
@@ -45,7 +47,7 @@ def feature_courses(parameters: TraceIParameters) -> NDArray:
         output = bank.clip(min=0)
         net = -parameters.feature_inhibition * (output.sum() - output)
         net[1] += age == 1
-        bank = update(bank, net, parameters.feature_decay, 0.0)
+        bank = _update(bank, net, parameters.feature_decay)
         by_age[age] = bank[:2]
     ages = np.subtract.outer(np.arange(1, parameters.cycles + 1), np.arange(SLICES))
     return by_age[ages.clip(min=0)]
@@ -81,6 +83,6 @@ def simulate(
             support[:consonants] = (shares * retuned).sum(0) / shares.sum(0)
         rivals = (output.sum(0) - output) @ _OVERLAP
         net = parameters.feature_to_phoneme * support - parameters.phoneme_inhibition * rivals
-        activation = update(activation, net, parameters.phoneme_decay, 0.0)
+        activation = _update(activation, net, parameters.phoneme_decay)
         history.append(activation)
     return np.array(history).transpose(2, 0, 1, 3)

@@ -1,16 +1,13 @@
 """Notice when steps that are too large make a network overshoot, first one way and then back."""
 
-import warnings
+import math
 from typing import NamedTuple
 
 from spokenword.engine.compiler import step
 
+STEADY, OSCILLATES, UNDEFINED = range(3)
 _SWINGS = 6
 """How many reversals in a row make an oscillation."""
-
-
-class OscillationWarning(UserWarning):
-    """A run's activations zigzag, which is an artefact of the size of its steps."""
 
 
 class Watch(NamedTuple):
@@ -41,9 +38,7 @@ def has_seen(watch: Watch) -> bool:
     return watch.swings >= _SWINGS
 
 
-def warn(model: str, substeps: int | None, remedy: str) -> None:
-    message = (
-        f"{model} oscillates with these settings (substeps={substeps}): its steps overshoot, so "
-        f"time courses zigzag and the parse may depend on when it is read. {remedy}"
-    )
-    warnings.warn(message, OscillationWarning, stacklevel=2)
+@step
+def status(watch: Watch, total: float) -> int:
+    """`total` is any sum of the activations."""
+    return UNDEFINED if not abs(total) < math.inf else OSCILLATES if has_seen(watch) else STEADY

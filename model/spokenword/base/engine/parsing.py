@@ -16,8 +16,8 @@ CANDIDATE = np.dtype(
         ("unit", np.int32),
         ("onset", np.int32),
         ("length", np.int32),
-        ("score", np.int32),
         ("segment", np.int32),
+        ("score", np.int64),
         ("is_marker", np.bool_),
         ("is_past", np.bool_),
         ("baseline", np.float64),
@@ -107,7 +107,8 @@ def best_scoring_path(rows: NDArray, slots: int, path: NDArray) -> int:
 
     Dynamic programming over rows in order of onset. Of equal paths, the one with fewer words wins.
     """
-    total, words = np.zeros(slots + 1, np.int64), np.zeros(slots + 1, np.int64)
+    # A very long input's total may wrap around, which leaves the differences right.
+    total, words = np.zeros(slots + 1, np.uint64), np.zeros(slots + 1, np.int64)
     first_pick, index = np.zeros(slots + 1, np.int64), len(rows) - 1
     for slot in range(slots - 1, -1, -1):
         total[slot], words[slot], first_pick[slot] = (
@@ -117,8 +118,9 @@ def best_scoring_path(rows: NDArray, slots: int, path: NDArray) -> int:
         )
         while index >= 0 and rows[index]["onset"] == slot:
             end = slot + rows[index]["length"]
-            gain, count = rows[index]["score"] + total[end], 1 + words[end]
-            if gain > total[slot] or (gain == total[slot] and count <= words[slot]):
+            gain, count = np.uint64(rows[index]["score"]) + total[end], 1 + words[end]
+            lead = np.int64(gain - total[slot])
+            if lead > 0 or (lead == 0 and count <= words[slot]):
                 total[slot], words[slot], first_pick[slot] = gain, count, index
             index -= 1
     slot = 0

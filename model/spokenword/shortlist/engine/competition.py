@@ -12,16 +12,17 @@ from typing import NamedTuple
 from numpy.typing import NDArray
 
 from spokenword.base.engine import oscillation
-from spokenword.base.update import update
 from spokenword.engine.compiler import step
 from spokenword.engine.lanes import (
     WIDTH,
     Lanes,
     any_positive,
     gather,
+    if_positive,
     is_raised,
     item,
     lane_max,
+    lane_sum,
     load,
     maximum,
     minimum,
@@ -30,11 +31,18 @@ from spokenword.engine.lanes import (
     splat,
     store,
 )
+from spokenword.engine.program import Program, rule
 from spokenword.shortlist.engine.search import LENGTH
 
+SIGNATURES = {
+    "output": ("activation",),
+    "word_net": ("score", "rivals", "word"),
+    "update": ("activation", "net", "step"),
+}
+output_of, word_net, update = map(rule, SIGNATURES)
 GRAIN = 2.0**40
 """Output is rounded down to whole 1/GRAIN, so sums are exact and their order cannot break a tie."""
-ACTIVATION, DRIVE, SPAN, OUTPUT, SLOPE = range(5)
+ACTIVATION, MATCHES, SPAN, OUTPUT, SLOPE, TRAITS = range(6)
 TOLERANCE = 5e-4
 """The largest correction that a step should need."""
 FIRST_STEP, LEAST_STEP, GROWTH = 1 / 64, 1 / 1000, 1.5
@@ -47,9 +55,8 @@ class Settings(NamedTuple):
     iterations: int
     substeps: int
     """0 to size each step as it comes."""
-    excitation: float
     inhibition: float
-    decay: float
+    """It only scales the watch for oscillation."""
     floor: float
     ceiling: float
     reset: bool
@@ -64,7 +71,7 @@ class Network(NamedTuple):
     members: NDArray
     """(slot, field, place), with the whole-number fields of the search."""
     state: NDArray
-    """(slot, field, place). Places past a set's count hold zeros, which stay zeros."""
+    """(slot, field, place). Places past a set's count hold zeros."""
     frozen: NDArray
     """The inhibition from retired candidates in each segment, from the oldest open onset."""
     change: NDArray
@@ -74,15 +81,11 @@ class Network(NamedTuple):
 
 
 @step
-def output(activation: Lanes) -> Lanes:
-    return round_down(maximum(activation, 0.0) * GRAIN)
-
-
-@step
-def _send(network: Network, slot: int, place: int, onset: int, now: Lanes) -> None:
-    sent = output(now)
+def _send(rules: Program, network: Network, slot: int, place: int, onset: int, now: Lanes) -> None:
+    span = load(network.state, (slot, SPAN, place))
+    sent = if_positive(span, round_down(output_of(rules, now) * GRAIN), 0.0)
     store(network.state, (slot, OUTPUT, place), sent)
-    if any_positive(sent):
+    if any_positive(abs(sent)):
         change, total = network.change[onset:], 0.0
         for lane in range(WIDTH):
             amount = item(network.state, (slot, OUTPUT, place + lane))
@@ -105,51 +108,68 @@ def _total_inhibition(network: Network, segments: int) -> float:
 
 @step
 def _advance(
-    network: Network, slot: int, sets: int, k: Settings, size: float, correction: float
+    rules: Program,
+    network: Network,
+    slot: int,
+    sets: int,
+    k: Settings,
+    size: float,
+    correction: float,
 ) -> float:
     """Take one step, adding `correction` × the change of slope. Returns the largest such change."""
     counts, members, state = network[:3]
+    _, fields, places = state.shape
     per_iteration, bends = 1 / size, splat(0.0)
     for onset in range(sets):
         ahead = network.before[onset:]
         for place in range(0, counts[slot], WIDTH):
-            own = load(state, (slot, SPAN, place)) * load(state, (slot, OUTPUT, place))
+            span = load(state, (slot, SPAN, place))
+            own = span * load(state, (slot, OUTPUT, place))
             rivals = gather(members, (slot, LENGTH, place), ahead) - ahead[0] - own
-            net = load(state, (slot, DRIVE, place)) - rivals * (k.inhibition / GRAIN)
+            words = (state, (slot * fields + TRAITS) * places + place, places)
+            net = word_net(rules, load(state, (slot, MATCHES, place)), rivals * (1 / GRAIN), words)
             was = load(state, (slot, ACTIVATION, place))
-            now = update(was, net, k.decay, 0.0, k.floor, k.ceiling, size)
+            now = if_positive(span, update(rules, was, net, size), 0.0)
             if not k.substeps:
                 slope = (now - was) * per_iteration
                 bend = slope - load(state, (slot, SLOPE, place))
                 store(state, (slot, SLOPE, place), slope)
                 bends = maximum(bends, bend * bend)
-                now = minimum(maximum(multiply_add(bend, correction, now), k.floor), k.ceiling)
+                now = minimum(k.ceiling, maximum(k.floor, multiply_add(bend, correction, now)))
             store(state, (slot, ACTIVATION, place), now)
-            _send(network, slot, place, onset, now)
+            _send(rules, network, slot, place, onset, now)
         slot = slot + 1 if slot + 1 < len(counts) else 0
     return lane_max(bends) ** 0.5
 
 
 @step
-def compete(network: Network, oldest: int, sets: int, k: Settings, stop: NDArray) -> bool:
-    """Update together all the candidates of `sets` onsets. Returns whether they oscillate."""
+def compete(
+    rules: Program, network: Network, oldest: int, sets: int, k: Settings, stop: NDArray
+) -> int:
+    """Update together all the candidates of `sets` onsets. Returns their status."""
     window = len(network.counts)
     network.change.fill(0)
     for onset in range(sets):
         slot = (oldest + onset) % window
         for place in range(0, network.counts[slot], WIDTH):
-            _send(network, slot, place, onset, load(network.state, (slot, ACTIVATION, place)))
+            _send(
+                rules, network, slot, place, onset, load(network.state, (slot, ACTIVATION, place))
+            )
 
     left, watch = float(k.iterations), oscillation.new_watch()
     size, last_size = 1 / k.substeps if k.substeps else FIRST_STEP, 0.0
     while left > LEAST_STEP / 2 and not is_raised(stop):
         total = _total_inhibition(network, sets + window)
         correction = size * size / (2 * last_size) if last_size else 0.0
-        error = correction * _advance(network, oldest % window, sets, k, size, correction)
+        error = correction * _advance(rules, network, oldest % window, sets, k, size, correction)
         left, last_size = left - size, size
         if k.substeps:
             watch = oscillation.observe(watch, total * k.inhibition * size / GRAIN, _VISIBLE_SWING)
         else:
             size *= min(max((TOLERANCE / error) ** 0.5, 1 / 2), GROWTH)
             size = min(max(size, LEAST_STEP), left, 1.0)
-    return oscillation.has_seen(watch)
+    levels = splat(0.0)
+    for slot in range(len(network.state)):
+        for place in range(0, network.counts[slot], WIDTH):
+            levels += load(network.state, (slot, ACTIVATION, place))
+    return oscillation.status(watch, lane_sum(levels))

@@ -6,32 +6,40 @@ from numpy.typing import NDArray
 from spokenword.base.engine.parsing import CANDIDATE, with_room
 from spokenword.engine.compiler import Kernel, setup, step
 from spokenword.engine.lanes import WIDTH, is_raised
+from spokenword.engine.program import Program
 from spokenword.shortlist.engine.competition import (
     ACTIVATION,
-    DRIVE,
+    MATCHES,
     OUTPUT,
-    SLOPE,
     SPAN,
+    TRAITS,
     Network,
     Settings,
     compete,
 )
 from spokenword.shortlist.engine.search import (
+    END_WORD,
+    FIRST_WORD,
     LENGTH,
+    MATCH,
     NODE,
+    PREVIEW,
     SCORE,
+    STRONG_INSIDE,
+    STRONG_ONSET,
+    WEAK,
     WORD,
     Future,
+    Scoring,
     Scratch,
+    Trie,
     admit_markers,
     admit_words,
     extend_paths,
     look_ahead,
 )
-from spokenword.shortlist.trie import END_WORD, FIRST_WORD, MATCH, PREVIEW, Trie
 
 ACTIVE, SCORING, HISTORY = range(3)
-WEAK, STRONG_ONSET, STRONG_INSIDE = range(3)
 
 
 @step
@@ -43,7 +51,7 @@ def _is_marker(trie: Trie, node: int) -> bool:
 def _retire(network: Network, slot: int, freeze: bool) -> None:
     frozen = network.frozen
     for place in range(network.counts[slot] * freeze):
-        if network.state[slot, OUTPUT, place] > 0:
+        if network.state[slot, OUTPUT, place]:
             for segment in range(network.members[slot, LENGTH, place]):
                 frozen[segment] += network.state[slot, OUTPUT, place]
     for segment in range(len(frozen) - 1):
@@ -54,13 +62,15 @@ def _retire(network: Network, slot: int, freeze: bool) -> None:
 
 
 @step
-def _wire(network: Network, slot: int, trie: Trie, context: NDArray, k: Settings) -> None:
+def _wire(network: Network, slot: int, trie: Trie, traits: NDArray, k: Settings) -> None:
     members, state = network.members[slot], network.state[slot]
     for place in range(network.counts[slot]):
-        state[DRIVE, place] = k.excitation * (members[SCORE, place] / MATCH)
+        state[MATCHES, place] = members[SCORE, place] / MATCH
         state[SPAN, place] = members[LENGTH, place]
-        if len(context) and not _is_marker(trie, members[NODE, place]):
-            state[DRIVE, place] += context[trie.units[members[WORD, place]]]
+        is_marker = _is_marker(trie, members[NODE, place])
+        row = -members[LENGTH, place] if is_marker else trie.units[members[WORD, place]]
+        for trait in range(traits.shape[1]):
+            state[TRAITS + trait, place] = traits[row, trait]
         if k.reset:
             state[ACTIVATION, place] = 0
 
@@ -104,29 +114,30 @@ def _keep_contenders(rows: NDArray, start: int, end: int, keep: int) -> int:
 @Kernel
 def simulate(
     stop: NDArray,
+    rules: Program,
     symbols: NDArray,
     strong: NDArray,
     ends: NDArray,
     keep: int,
     wanted: NDArray,
-    gains: NDArray,
-    outlook: NDArray,
-    context: NDArray,
+    tables: tuple,
+    traits: NDArray,
     trie_arrays: tuple,
     settings: tuple,
-) -> list[tuple[NDArray, bool]]:
-    """Rows of CANDIDATE for each of some stimuli, which lie end to end, and whether it oscillated.
+) -> list[tuple[NDArray, int]]:
+    """Rows of CANDIDATE for each of some stimuli, which lie end to end, and its status.
 
     keep: the last network and the retired candidates that are ACTIVE, or SCORING above 0 too; or
     else the HISTORY of the network after every segment.
-    gains[stress, symbol, edge] is a score. `context` and `wanted` are per unit, or empty.
+    wanted: per unit, or empty for all.
+    traits: a row per unit, and then row -n for a cohort marker of n phonemes.
     """
     trie, k, start = Trie(*trie_arrays), Settings(*settings), 0
-    results = []
+    scoring, results = Scoring(*tables), []
     for end in ends:
         heard, stressed = symbols[start:end], strong[start:end]
         results.append(
-            _listen(heard, stressed, keep, wanted, gains, outlook, context, trie, k, stop)
+            _listen(rules, heard, stressed, keep, wanted, scoring, traits, trie, k, stop)
         )
         start = end
     return results
@@ -134,38 +145,38 @@ def simulate(
 
 @setup
 def _listen(
+    rules: Program,
     symbols: NDArray,
     strong: NDArray,
     keep: int,
     wanted: NDArray,
-    gains: NDArray,
-    outlook: NDArray,
-    context: NDArray,
+    scoring: Scoring,
+    traits: NDArray,
     trie: Trie,
     k: Settings,
     stop: NDArray,
-) -> tuple[NDArray, bool]:
+) -> tuple[NDArray, int]:
     window, words = trie.edges.shape[1], len(trie.lengths)
     room = min(k.candidates, words)
     places, slots = WIDTH * (room // WIDTH + 1), min(window, len(symbols))
     network = Network(
         np.zeros(window, np.int64),
         np.zeros((slots, 5, places), np.int64),
-        np.zeros((slots, SLOPE + 1, places)),
+        np.zeros((slots, TRAITS + traits.shape[1], places)),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
     )
     scratch = Scratch(np.zeros(words, np.int32), np.empty((words, 3), np.int64), np.zeros(places))
     # Each open onset has its paths through the trie, before and after the segment.
-    paths, path_counts = np.empty((2, slots, words + 1, 2), np.int32), np.zeros(window, np.int64)
+    paths, path_counts = np.empty((2, slots, words + 1, 2), np.int64), np.zeros(window, np.int64)
     future = Future(
         np.zeros(window + PREVIEW, np.int64),
         np.zeros(PREVIEW, np.int64),
         np.zeros(2**PREVIEW, np.int64),
     )
     rows, used, search = np.empty(slots * room, CANDIDATE), 0, 0
-    oscillates = False
+    status = 0
 
     for now in range(len(symbols)):
         if is_raised(stop):
@@ -179,30 +190,40 @@ def _listen(
             _retire(network, newest, k.freeze)
         paths[now % 2, newest, 0].fill(0)
         path_counts[newest] = 1
-        look_ahead(symbols[now + 1 :], outlook, future)
+        look_ahead(symbols[now + 1 :], scoring.outlook, future)
 
         for onset in range(oldest, now + 1):
             slot, search = onset % window, search + 1
             stress = WEAK if not strong[now] else STRONG_ONSET if onset == now else STRONG_INSIDE
-            gain, after = gains[stress, symbols[now]], paths[1 - now % 2, slot]
+            gain, after = scoring.gains[stress, symbols[now]], paths[1 - now % 2, slot]
             before = paths[now % 2, slot, : path_counts[slot]]
-            path_counts[slot] = extend_paths(trie, before, gain, future, after)
+            path_counts[slot] = extend_paths(trie, before, gain, scoring.least_entry, future, after)
             found, count = after[: path_counts[slot]], network.counts[slot]
             members, activation = network.members[slot], network.state[slot, ACTIVATION]
             if k.cohort_markers:
                 network.counts[slot] = admit_markers(
-                    trie, found, gain, members, activation, count, room, scratch, search
+                    trie, found, gain, scoring, members, activation, count, room, scratch, search
                 )
             else:
                 heard = now - onset + 1
                 network.counts[slot] = admit_words(
-                    trie, found, gain, heard, members, activation, count, room, scratch, search
+                    trie,
+                    found,
+                    gain,
+                    scoring,
+                    heard,
+                    members,
+                    activation,
+                    count,
+                    room,
+                    scratch,
+                    search,
                 )
-            _wire(network, slot, trie, context, k)
-        oscillates |= compete(network, oldest, now + 1 - oldest, k, stop)
+            _wire(network, slot, trie, traits, k)
+        status = max(status, compete(rules, network, oldest, now + 1 - oldest, k, stop))
 
         if keep == HISTORY or now == len(symbols) - 1:
             rows = with_room(rows, used + slots * room)
             for onset in range(oldest, now + 1):
                 used = _report(network, trie, onset, now, wanted, rows, used)
-    return rows[:used], oscillates
+    return rows[:used], status

@@ -7,23 +7,46 @@ from numpy.typing import NDArray
 
 from spokenword.engine.compiler import step
 from spokenword.engine.lanes import item
-from spokenword.shortlist.trie import (
-    EDGE,
-    END_CHILD,
-    END_WORD,
-    ENTRY,
-    FIRST_CHILD,
-    FIRST_WORD,
-    MATCH,
-    PREVIEW,
-    REACH,
-    SHORTEST,
-    Trie,
-)
 
 WORD, SCORE, LENGTH, NODE, INHERITED = range(5)
 BEST, FIT, LOSS = range(3)
-_WORDS = 2**20
+WEAK, STRONG_ONSET, STRONG_INSIDE = range(3)
+_LOWEST = -(2**63)
+MATCH = 10**12
+"""A score of 1. Scores are whole numbers, so that ties are exact."""
+PREVIEW = 4
+EDGE, REACH, FIRST_CHILD, END_CHILD, FIRST_WORD, END_WORD, SHORTEST = range(7)
+
+
+class Trie(NamedTuple):
+    """Words are numbered in the order in which they enter a candidate set.
+
+    An edge is 2 × phoneme + 1 if a strong syllable starts there. Each word ends in a leaf of its
+    own, and node 0 is the root.
+    """
+
+    nodes: NDArray
+    """(node, field). REACH is the most phonemes still to come below a node."""
+    preview: NDArray
+    """(node, n): the phonemes that come n + 1 steps below, as bits."""
+    words_below: NDArray
+    """Each node's words, in order, from its FIRST_WORD to before its END_WORD."""
+    edges: NDArray
+    """(word, offset), and the edge that always scores 0 past a word's end."""
+    lengths: NDArray
+    units: NDArray
+    """Each word's index among the lexicon's units."""
+
+
+class Scoring(NamedTuple):
+    gains: NDArray
+    """(stress, symbol, edge): what hearing each symbol adds to the score of a word."""
+    outlook: NDArray
+    """Per symbol: its BEST score, the phonemes that FIT it, and the LOSS for any other."""
+    entry: NDArray
+    """The least score with which a word of each length enters."""
+    least_entry: NDArray
+    """The least with which one of that length or more does."""
 
 
 class Scratch(NamedTuple):
@@ -46,7 +69,6 @@ class Future(NamedTuple):
 
 @step
 def look_ahead(symbols: NDArray, outlook: NDArray, future: Future) -> None:
-    """outlook[symbol] has its BEST score, the phonemes that FIT it, and the LOSS for any other."""
     total = 0
     for count in range(1, len(future.hope)):
         if count <= len(symbols):
@@ -60,13 +82,18 @@ def look_ahead(symbols: NDArray, outlook: NDArray, future: Future) -> None:
 
 @step
 def extend_paths(
-    trie: Trie, paths: NDArray, gain: NDArray, future: Future, extended: NDArray
+    trie: Trie,
+    paths: NDArray,
+    gain: NDArray,
+    least_entry: NDArray,
+    future: Future,
+    extended: NDArray,
 ) -> int:
     """Follow each (node, score) one phoneme down, and keep those that might yet qualify.
 
     Each path is written and then counted or not, since a branch would often be mispredicted.
     """
-    nodes, hope, found = trie.nodes, future.hope, 0
+    nodes, hope, found, least = trie.nodes, future.hope, 0, least_entry[0]
     for path in range(len(paths)):
         node, score = paths[path, 0], paths[path, 1]
         if item(nodes, (node, REACH)) == 0:
@@ -75,7 +102,7 @@ def extend_paths(
         for child in range(item(nodes, (node, FIRST_CHILD)), item(nodes, (node, END_CHILD))):
             total = score + item(gain, item(nodes, (child, EDGE)))
             extended[np.uint64(found), 0], extended[np.uint64(found), 1] = child, total
-            found += total + item(hope, item(nodes, (child, REACH))) >= MATCH
+            found += total + item(hope, item(nodes, (child, REACH))) >= least
 
     kept, soon = 0, hope[PREVIEW - 1]
     for path in range(found):
@@ -85,23 +112,29 @@ def extend_paths(
         most = item(hope, item(nodes, (node, REACH)))
         most = max(min(most, soon), most - item(future.loss, missed))
         extended[np.uint64(kept), 0], extended[np.uint64(kept), 1] = node, score
-        kept += score + most >= item(nodes, (node, ENTRY))
+        kept += score + most >= item(least_entry, item(nodes, (node, SHORTEST)))
     return kept
 
 
 @step
-def _rank(score: int, inherited: int, word: int) -> int:
-    return (2 * score + inherited) * _WORDS - word
+def _beats(score: int, inherited: int, word: int, members: NDArray, place: int) -> bool:
+    """Of equal scorers, the better is a marker's heir, and then the first in the lexicon."""
+    if score != members[SCORE, place]:
+        return score > members[SCORE, place]
+    if inherited != members[INHERITED, place]:
+        return inherited > members[INHERITED, place]
+    return word < members[WORD, place]
 
 
 @step
 def _weakest(members: NDArray, count: int) -> int:
-    """The lowest scorer; of equals, the last in the lexicon."""
-    weakest, lowest = 0, 2**62
-    for place in range(count):
-        rank = _rank(members[SCORE, place], members[INHERITED, place], members[WORD, place])
-        if rank < lowest:
-            weakest, lowest = place, rank
+    lowest, weakest, last = members[SCORE, 0], 0, _LOWEST
+    for place in range(1, count):
+        lowest = min(lowest, members[SCORE, place])
+    for place in range(count):  # with no branch to mispredict
+        order = members[WORD, place] - (members[INHERITED, place] << 32)
+        order = order if members[SCORE, place] == lowest else _LOWEST
+        weakest, last = (place, order) if order > last else (weakest, last)
     return weakest
 
 
@@ -110,6 +143,7 @@ def admit_words(
     trie: Trie,
     paths: NDArray,
     gain: NDArray,
+    scoring: Scoring,
     heard: int,
     members: NDArray,
     activation: NDArray,
@@ -124,7 +158,7 @@ def admit_words(
         members[SCORE, place] += item(gain, item(trie.edges, (members[WORD, place], heard - 1)))
     for path in range(len(paths)):
         node, score = paths[path, 0], paths[path, 1]
-        if score >= item(nodes, (node, ENTRY)):
+        if score >= item(scoring.least_entry, item(nodes, (node, SHORTEST))):
             queue[waiting, 0], queue[waiting, 1] = nodes[node, FIRST_WORD], nodes[node, END_WORD]
             queue[waiting, 2] = score
             waiting += 1
@@ -136,7 +170,7 @@ def admit_words(
     weakest = _weakest(members, count) if count == room else count
     while True:
         # The bar only rises, so a node that cannot pass it now leaves the queue for good.
-        bar, head, index = members[SCORE, weakest] if count == room else 0, -1, 0
+        bar, head, index = members[SCORE, weakest] if count == room else _LOWEST, -1, 0
         while index < waiting:
             if queue[index, 2] <= bar or queue[index, 0] == queue[index, 1]:
                 waiting -= 1
@@ -150,7 +184,8 @@ def admit_words(
             return count
         word = item(words, queue[head, 0])
         queue[head, 0] += 1
-        if item(scratch.seen, word) != search:
+        may_enter = queue[head, 2] >= item(scoring.entry, item(trie.lengths, word))
+        if may_enter and item(scratch.seen, word) != search:
             members[WORD, weakest], members[SCORE, weakest] = word, queue[head, 2]
             members[LENGTH, weakest], activation[weakest] = trie.lengths[word], 0.0
             count = min(count + 1, room)
@@ -162,6 +197,7 @@ def admit_markers(
     trie: Trie,
     paths: NDArray,
     gain: NDArray,
+    scoring: Scoring,
     members: NDArray,
     activation: NDArray,
     count: int,
@@ -189,7 +225,7 @@ def admit_markers(
     for path in range(len(paths)):
         node, score = paths[path, 0], paths[path, 1]
         is_new = scratch.seen[trie.words_below[nodes[node, FIRST_WORD]]] != search
-        if is_new and score >= nodes[node, ENTRY]:
+        if is_new and score >= scoring.entry[nodes[node, SHORTEST]]:
             queue[waiting, 0], queue[waiting, 1], queue[waiting, 2] = node, score, -1
             waiting += 1
 
@@ -198,8 +234,7 @@ def admit_markers(
         node, score, parent = queue[index, 0], queue[index, 1], queue[index, 2]
         word, inherited = trie.words_below[nodes[node, FIRST_WORD]], int(parent >= 0)
         place = count if count < room else _weakest(members, count)
-        rival = _rank(members[SCORE, place], members[INHERITED, place], members[WORD, place])
-        if count < room or _rank(score, inherited, word) > rival:
+        if count < room or _beats(score, inherited, word, members, place):
             members[WORD, place], members[SCORE, place], members[NODE, place] = word, score, node
             members[LENGTH, place], members[INHERITED, place] = nodes[node, SHORTEST], inherited
             activation[place] = scratch.activation[parent] if inherited else 0.0

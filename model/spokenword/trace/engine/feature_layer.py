@@ -5,14 +5,34 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.base.update import update
 from spokenword.engine.compiler import setup, step
-from spokenword.engine.lanes import WIDTH, add_to, item, load, maximum, multiply_add, splat, store
+from spokenword.engine.lanes import (
+    WIDTH,
+    add_to,
+    if_positive,
+    item,
+    load,
+    multiply_add,
+    splat,
+    store,
+)
+from spokenword.engine.program import Program
 from spokenword.trace.engine import noise
-from spokenword.trace.engine.grid import MARGIN, Grid, blocks, fill, rectify, zeros
-from spokenword.trace.network import Constants, FeatureLinks
+from spokenword.trace.engine.grid import MARGIN, Grid, blocks, fill, set_output, zeros
+from spokenword.trace.engine.rules import Constants, feature_net, output_of, update
 
 FEATURE, DIMENSION, COLUMN = range(3)
+
+
+class FeatureLinks(NamedTuple):
+    """Feature f links to phoneme[first[f]:first[f + 1]]; most patterns are nearly all zero."""
+
+    first: NDArray
+    phoneme: NDArray
+    upward: NDArray
+    downward: NDArray
+    window: NDArray
+    """(dimension, offset), centred on the middle offset."""
 
 
 class Features(NamedTuple):
@@ -37,9 +57,9 @@ class Features(NamedTuple):
 
 @setup
 def new_features(
-    speech: NDArray, links: FeatureLinks, grid: Grid, k: Constants, wanted: bool
+    rules: Program, speech: NDArray, links: FeatureLinks, grid: Grid, k: Constants, wanted: bool
 ) -> Features:
-    """Units that get no excitation affect nothing, so they stay at rest unless all are `wanted`."""
+    """If units that hear nothing affect nothing, they stay at rest unless all are `wanted`."""
     heard, dimensions, values = speech.shape
     count, reach = dimensions * values, links.window.shape[1] // 2
     last = blocks((grid.slices + 2) // 3) - 1
@@ -52,14 +72,14 @@ def new_features(
     for offset in range(-reach, reach + 1):
         taps[reach + offset] = offset % 3 * columns + offset // 3
 
-    every = wanted or k.phoneme_to_feature > 0 or k.processing_noise > 0 or k.feature_rest > 0
+    every = wanted or not k.skips_features
     live, live_by = np.zeros((count * (last + 1), 3), np.int64), np.zeros(heard, np.int64)
     next_block, found = np.zeros(count, np.int64), 0
     for index in range(heard):
         early = 0 if every else max(index - reach, 0) // (3 * WIDTH)
         late = last if every else min((index + reach) // (3 * WIDTH), last)
         for feature in range(count):
-            if every or item(speech, index * count + feature) > 0:
+            if every or item(speech, index * count + feature) != 0:
                 for block in range(max(early, next_block[feature]), late + 1):
                     live[found, FEATURE], live[found, DIMENSION] = feature, feature // values
                     live[found, COLUMN] = MARGIN + block * WIDTH
@@ -75,10 +95,10 @@ def new_features(
 
     activation, output = zeros(3 * count, columns), zeros(3 * count, columns)
     fill(activation, k.feature_rest)
-    if k.feature_rest > 0:
-        rectify(activation, exists, output)
+    if every:
+        set_output(rules, activation, exists, output)
     totals, pulse = zeros(3 * dimensions, columns), zeros(3, columns)
-    feedback = zeros(3 * count * (k.phoneme_to_feature > 0), columns)
+    feedback = zeros(3 * count * (k.feeds_features > 0), columns)
     return Features(
         activation, output, totals, feedback, pulse, exists, not_last, live, live_by, labels, taps
     )
@@ -99,7 +119,7 @@ def send_features(layer: Features, links: FeatureLinks, cycle: int, to_phonemes:
         centre, bank = 3 * feature * columns + at, 3 * dimension * columns + at
         for phase in range(3):
             add_to(layer.totals, bank + phase * columns, load(output, centre + phase * columns))
-        heard = load(output, centre)
+        heard = load(output, centre) * item(window, (dimension, reach))
         for tap in range(reach):
             early, late = item(taps, tap), item(taps, 2 * reach - tap)
             both = load(output, centre + early) + load(output, centre + late)
@@ -109,7 +129,7 @@ def send_features(layer: Features, links: FeatureLinks, cycle: int, to_phonemes:
 
 
 @step
-def take_feedback(layer: Features, links: FeatureLinks, phonemes: NDArray, gain: float) -> None:
+def take_feedback(layer: Features, links: FeatureLinks, phonemes: NDArray) -> None:
     """Excite each feature from the output of the phonemes whose windows cover it."""
     reach = len(layer.taps) // 2
     for index in range(len(layer.live)):
@@ -121,13 +141,19 @@ def take_feedback(layer: Features, links: FeatureLinks, phonemes: NDArray, gain:
                 for link in range(item(links.first, feature), item(links.first, feature + 1)):
                     weight = item(links.downward, link) * item(window, reach + phase - 3 * shift)
                     total += load(phonemes, (item(links.phoneme, link), at + shift)) * weight
-            total = total * load(layer.not_last, (phase, at)) * gain
+            total = total * load(layer.not_last, (phase, at))
             store(layer.feedback, (3 * feature + phase, at), total)
 
 
 @step
 def update_features(
-    layer: Features, speech: NDArray, cycle: int, k: Constants, normals: NDArray, key: np.uint64
+    rules: Program,
+    layer: Features,
+    speech: NDArray,
+    cycle: int,
+    k: Constants,
+    normals: NDArray,
+    key: np.uint64,
 ) -> None:
     activation, output, totals, feedback, pulse, exists = layer[:6]
     columns, heard = output.shape[1], min(cycle, len(speech) - 1)
@@ -143,14 +169,13 @@ def update_features(
             place = phase * columns + item(layer.live, (index, COLUMN))
             unit, bank = 3 * feature * columns + place, 3 * dimension * columns + place
             rivals = load(totals, bank) - load(output, unit)
-            net = multiply_add(rivals, -k.feature_inhibition, load(pulse, place) * sound)
-            if k.phoneme_to_feature:
-                net += load(feedback, unit)
+            from_phonemes = load(feedback, unit) if k.feeds_features else splat(0.0)
+            net = feature_net(rules, load(pulse, place) * sound, from_phonemes, rivals)
             if k.processing_noise:
                 label = item(layer.labels, 3 * index + phase)
                 net = multiply_add(noise.normal(normals, key, label), k.processing_noise, net)
             now = load(activation, unit)
-            now = update(now, net, k.feature_decay, k.feature_rest, k.floor, k.ceiling, size)
+            now = update(rules, now, net, k.feature_decay, k.feature_rest, size)
             store(activation, unit, now)
-            store(output, unit, maximum(now, 0.0) * load(exists, place))
+            store(output, unit, if_positive(load(exists, place), output_of(rules, now), 0.0))
     pulse[heard % 3, MARGIN + heard // 3] = 0

@@ -11,10 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.engine.compiler import setup, step
-from spokenword.engine.lanes import WIDTH, Lanes, load, maximum, minimum, multiply_add, splat, store
+from spokenword.engine.lanes import WIDTH, Lanes, if_positive, load, multiply_add, splat, store
+from spokenword.engine.program import Program
+from spokenword.trace.engine.rules import Constants, output_of, word_load
 
 MARGIN = 8  # positions: enough for the widest feature spread
-ADJACENT_LINK, LINK_TOTAL = 0.75, 2.625
 
 
 class Grid(NamedTuple):
@@ -75,23 +76,23 @@ def fill(array: NDArray, value: float) -> None:
 
 
 @step
-def rectify(activation: NDArray, exists: NDArray, output: NDArray) -> None:
-    """Only activation above 0 is passed on. The mask's rows repeat down the array."""
+def set_output(rules: Program, activation: NDArray, exists: NDArray, output: NDArray) -> None:
+    """The mask's rows repeat down the array."""
     for index in range(0, output.size, WIDTH):
-        positive = maximum(load(activation, index), 0.0)
-        store(output, index, positive * load(exists, index % exists.size))
+        sent = output_of(rules, load(activation, index))
+        store(output, index, if_positive(load(exists, index % exists.size), sent, 0.0))
 
 
 @step
-def linked(array: NDArray, index: int) -> Lanes:
-    """What crosses between phonemes and words: full strength in line, less one position off."""
+def linked(array: NDArray, index: int, k: Constants) -> Lanes:
+    """What crosses between phonemes and words, in line and one position off."""
     adjacent = load(array, index - 1) + load(array, index + 1)
-    return multiply_add(adjacent, ADJACENT_LINK, load(array, index)) * (1 / LINK_TOTAL)
+    return multiply_add(adjacent, k.adjacent_link, load(array, index) * k.direct_link)
 
 
 @step
-def share_inhibition(rivalry: Rivalry, grid: Grid, cap: float) -> None:
-    """Total what was sent into each slot, up to the cap, and hand it to the units there."""
+def share_inhibition(rules: Program, rivalry: Rivalry, grid: Grid, of_words: bool) -> None:
+    """Total what was sent into each slot, and hand it to the units there."""
     sent, slot_load, received = rivalry
     longest = len(sent) - 1
     for at in range(MARGIN, MARGIN + grid.positions, WIDTH):
@@ -104,7 +105,8 @@ def share_inhibition(rivalry: Rivalry, grid: Grid, cap: float) -> None:
         for length in range(1, min(longest, at // 2 + 1) + 1):
             back = at + 2 - 2 * length
             total += load(sent, (length, back)) + load(sent, (length, back + 1))
-        store(slot_load, at, minimum(total, cap) * load(grid.not_last, at))
+        total = word_load(rules, total) if of_words else total
+        store(slot_load, at, if_positive(load(grid.not_last, at), total, 0.0))
     sum_slots(slot_load, grid.positions, received)
     fill(sent, 0.0)
 

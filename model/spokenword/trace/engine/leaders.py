@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from spokenword.base.engine.parsing import with_room
 from spokenword.engine.compiler import setup, step
 from spokenword.engine.lanes import WIDTH, any_positive, load
-from spokenword.trace.engine.word_layer import WordLayer
-from spokenword.trace.network import OFFSET, REST, Constants, Words
+from spokenword.trace.engine.word_layer import WordLayer, Words
 
 LAST_READING = 90
 """Cycles from the peak of a unit's last phoneme. A multiple of 3, the slices in a position."""
@@ -24,14 +23,6 @@ def _due(cycle: int, length: int) -> int:
 
 
 @step
-def _unprompted(traits: NDArray, k: Constants) -> float:
-    """The most that frequency, priming and context could give a word with no input at all."""
-    push, rest = max(traits[OFFSET], 0.0), traits[REST]
-    level = rest + (k.ceiling - rest) * push / (push + k.word_decay) if push else rest
-    return level + 1e-9 if level > 0 else 0.0
-
-
-@step
 def _read(
     layer: WordLayer,
     words: Words,
@@ -39,7 +30,6 @@ def _read(
     cycle: int,
     is_last_reading: bool,
     silence: int,
-    k: Constants,
     rows: NDArray,
     used: int,
 ) -> int:
@@ -49,7 +39,7 @@ def _read(
     """
     bar = 0.0 if is_last_reading else -np.inf
     for group, length in enumerate(words.length):
-        due, baseline = _due(cycle, length), _unprompted(words.traits[group], k)
+        due, baseline = _due(cycle, length), layer.baseline[group]
         first, end = (max(due, 0), min(due + 1, positions)) if is_last_reading else (0, positions)
         for block in range(first // WIDTH, (end + WIDTH - 1) // WIDTH):
             heads, first_cohort = layer.heads[block], layer.first_cohort[block]
@@ -79,13 +69,12 @@ def read_words(
     cycle: int,
     is_last_reading: bool,
     silence: int,
-    k: Constants,
     rows: NDArray,
     used: int,
 ) -> tuple[NDArray, int]:
     """Rows of CANDIDATE with a reading added after the first `used`, and how many are now used."""
     while True:
-        needed = _read(layer, words, positions, cycle, is_last_reading, silence, k, rows, used)
+        needed = _read(layer, words, positions, cycle, is_last_reading, silence, rows, used)
         if needed <= len(rows):
             return rows, needed
         rows = with_room(rows, needed)

@@ -10,25 +10,56 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.base.update import update
-from spokenword.engine.compiler import setup, step
+from spokenword.engine.compiler import inline, setup, step
 from spokenword.engine.lanes import (
     WIDTH,
     Lanes,
     add_to,
+    any_above,
     any_positive,
+    if_positive,
     item,
+    lane_max,
     load,
-    maximum,
     multiply_add,
     splat,
     store,
 )
+from spokenword.engine.program import Program
 from spokenword.trace.engine import noise
 from spokenword.trace.engine.grid import MARGIN, Grid, Rivalry, blocks, linked, new_rivalry, zeros
-from spokenword.trace.network import GAIN, INHIBITION, OFFSET, REST, WEIGHT, Constants, Words
+from spokenword.trace.engine.rules import (
+    Constants,
+    output_of,
+    resting_level,
+    update,
+    word_feedback,
+    word_net,
+    word_rivalry,
+)
 
 UNROLLED = 12
+
+
+class Words(NamedTuple):
+    """Word units, sorted into groups whose members the rules treat alike, but for their feedback.
+
+    Group g holds the rows first[g]:first[g + 1].
+    """
+
+    unit: NDArray
+    """Each row's index among the lexicon's units."""
+    phonemes: NDArray
+    """Every row's phonemes, end to end."""
+    shared: NDArray
+    """How many links upwards each row starts with in common with the last; -1 starts a group."""
+    first: NDArray
+    length: NDArray
+    traits: NDArray
+    """(row, trait)"""
+    up: NDArray
+    down: NDArray
+    """A weight for each of `phonemes`. Empty if all are 1 and all words feed back alike."""
 
 
 class WordLayer(NamedTuple):
@@ -45,12 +76,32 @@ class WordLayer(NamedTuple):
     divides: NDArray
     """Per phoneme: whether its input can tell the words of a group apart."""
     labels: NDArray
+    baseline: NDArray
+    """Per group: the most that frequency, priming and context could give with no input at all."""
     from_phonemes: NDArray
+    """A row per phoneme, and then their total."""
     rivalry: Rivalry
 
 
+@step
+def _unprompted(rules: Program, traits: NDArray, row: int, k: Constants) -> float:
+    """Where a word settles by itself, found by bisection; or 0 if that is lower."""
+    net = word_net(rules, 0.0, 0.0, 0.0, (traits, row))
+    rest = lane_max(resting_level(rules, (traits, row)))
+    low, high, tried = rest, k.ceiling, rest
+    while high - low > 1e-10:
+        if any_above(update(rules, tried, net, k.word_decay, rest, 1.0), tried):
+            low = tried
+        else:
+            high = tried
+        tried = (low + high) / 2
+    return high + 1e-9 if high > 0 else 0.0
+
+
 @setup
-def new_words(words: Words, to_phonemes: NDArray, grid: Grid, k: Constants) -> WordLayer:
+def new_words(
+    rules: Program, words: Words, to_phonemes: NDArray, grid: Grid, k: Constants
+) -> WordLayer:
     count, groups, block_count = len(words.unit), len(words.length), blocks(grid.positions)
     layer = WordLayer(
         zeros(block_count * count, WIDTH),
@@ -60,7 +111,8 @@ def new_words(words: Words, to_phonemes: NDArray, grid: Grid, k: Constants) -> W
         np.zeros(len(words.phonemes) + len(grid.slots), np.uint32),
         np.zeros(len(to_phonemes), np.int64),
         np.zeros(count, np.uint64),
-        zeros(len(to_phonemes), grid.columns),
+        np.zeros(groups),
+        zeros(len(to_phonemes) + 1, grid.columns),
         new_rivalry(len(grid.slots) - 1, grid.columns),
     )
     link = 0
@@ -70,13 +122,14 @@ def new_words(words: Words, to_phonemes: NDArray, grid: Grid, k: Constants) -> W
             phoneme = words.phonemes[link + index]
             layer.links[link + index] = phoneme * grid.columns + 2 * (index % length)
             layer.divides[phoneme] |= length > 1
-        rest, weight = splat(words.traits[group, REST]), words.traits[group, WEIGHT]
+        rest = resting_level(rules, (words.traits, first))
+        layer.baseline[group] = _unprompted(rules, words.traits, first, k)
         for block in range(block_count):
             store(layer.activation, (block * count + first, 0), rest)
             at = MARGIN + block * WIDTH
-            if any_positive(rest):
-                now = rest * load(grid.exists, at)
-                _send(layer, now, link, end - first, length, weight, at, k, to_phonemes)
+            if any_above(rest, k.words_silent_up_to):
+                cohort, exists = (first, end - first, link, length), load(grid.exists, at)
+                _send(rules, layer, words, cohort, rest, exists, at, to_phonemes)
         link += (end - first) * length
     for block in range(block_count):
         split_cohorts(layer, words, block, layer.depth[block])
@@ -108,61 +161,75 @@ def excite_words(layer: WordLayer, phonemes: NDArray, span: int, grid: Grid, k: 
     """Spread the phonemes' output upwards. Returns the last position at which it divides words."""
     last = -1
     for at in range(MARGIN, MARGIN + span + 1, WIDTH):
-        total = splat(0.0)
+        total, dividing = splat(0.0), splat(0.0)
         for phoneme in range(len(phonemes)):
             unit = phoneme * grid.columns + at
-            excitation = linked(phonemes, unit) * (2 * k.phoneme_to_word)
+            excitation = linked(phonemes, unit, k)
             store(layer.from_phonemes, unit, excitation)
+            total += excitation
             if layer.divides[phoneme]:
-                total += excitation
-        if any_positive(total):
+                dividing += abs(excitation)
+        store(layer.from_phonemes, (len(phonemes), at), total)
+        if any_positive(dividing):
             last = at + WIDTH - 1
     for column in range(last, MARGIN - 1, -1):
         for phoneme in range(len(phonemes)):
-            if layer.divides[phoneme] and item(layer.from_phonemes, (phoneme, column)) > 0:
+            if layer.divides[phoneme] and item(layer.from_phonemes, (phoneme, column)) != 0:
                 return column - MARGIN
     return -1
 
 
-@step
-def _inhibition_sent(activation: Lanes, k: Constants) -> Lanes:
-    output = maximum(activation, 0.0)
-    return output * multiply_add(output, 1 - k.linear_word_inhibition, k.linear_word_inhibition)
-
-
-@step
+@inline
 def _send(
+    rules: Program,
     layer: WordLayer,
+    words: Words,
+    cohort: tuple[int, int, int, int],
     now: Lanes,
-    link: int,
-    members: int,
-    length: int,
-    weight: float,
+    exists: Lanes,
     at: int,
-    k: Constants,
     to_phonemes: NDArray,
 ) -> None:
     """Add an active cohort's output to the next cycle's inhibition and feedback."""
-    add_to(layer.rivalry.sent, (length, at), _inhibition_sent(now, k) * float(members))
-    output = maximum(now, 0.0) * weight
-    for index in range(link, link + members * length):
-        add_to(to_phonemes, at + np.int64(item(layer.links, index)), output)
+    (row, members, link, length), output = cohort, output_of(rules, now)
+    rivalry = if_positive(exists, word_rivalry(rules, output, (words.traits, row)), 0.0)
+    add_to(layer.rivalry.sent, (length, at), rivalry * float(members))
+    if len(words.down) == 0:
+        sent = if_positive(exists, word_feedback(rules, output, (words.traits, row)), 0.0)
+        for index in range(link, link + members * length * any_positive(abs(sent))):
+            add_to(to_phonemes, at + np.int64(item(layer.links, index)), sent)
+        return
+    for member in range(members):
+        sent = if_positive(exists, word_feedback(rules, output, (words.traits, row + member)), 0.0)
+        for index in range(link + member * length, link + (member + 1) * length):
+            weighted = sent * item(words.down, index)
+            add_to(to_phonemes, at + np.int64(item(layer.links, index)), weighted)
 
 
-@step
-def _support(excitation: NDArray, links: NDArray, link: int, heard: int) -> Lanes:
+@inline
+def _support(
+    excitation: NDArray, links: NDArray, weights: NDArray, link: int, heard: int
+) -> tuple[Lanes, Lanes]:
+    """The input from a word's phonemes, with its weights and without."""
     total = load(excitation, item(links, link))
+    if len(weights):
+        weighted = total * item(weights, link)
+        for index in range(link + 1, link + heard):
+            each = load(excitation, item(links, index))
+            weighted, total = multiply_add(each, item(weights, index), weighted), total + each
+        return weighted, total
     for index in range(1, UNROLLED):  # a fixed bound lets the compiler write the loop out in full
         if index >= heard:
-            return total
+            return total, total
         total += load(excitation, item(links, link + index))
     for index in range(UNROLLED, heard):
         total += load(excitation, item(links, link + index))
-    return total
+    return total, total
 
 
 @step
 def update_words(
+    rules: Program,
     layer: WordLayer,
     words: Words,
     reached: int,
@@ -185,32 +252,32 @@ def update_words(
         activation, heads = layer.activation[block * len(words.unit) :], layer.heads[block]
         excitation, first_cohort = layer.from_phonemes[0, at:], layer.first_cohort[block]
         block_key, spread = noise.mix(key, block), takes_input * k.processing_noise
-        row, link = 0, 0
+        row, link, everything, spanned = 0, 0, splat(0.0), 0
         for group in range(len(words.length)):
-            length = item(words.length, group)
-            rest, inhibition = (
-                item(words.traits, (group, REST)),
-                item(words.traits, (group, INHIBITION)),
-            )
-            gain = takes_input * item(words.traits, (group, GAIN))
-            rivals = load(layer.rivalry.received, (length, at))
-            background = item(words.traits, (group, OFFSET)) - rivals * inhibition
-            own_share = load(grid.slots, (length, at)) * inhibition
+            length, word = item(words.length, group), (words.traits, row)
+            while spanned < length:  # groups come in order of length
+                everything += load(layer.from_phonemes, (len(to_phonemes), at + 2 * spanned))
+                spanned += 1
+            received = load(layer.rivalry.received, (length, at))
+            slots, rest = load(grid.slots, (length, at)), resting_level(rules, word)
             phonemes = min(length, heard)
-            support = _support(excitation, layer.links, link, phonemes)
+            support, own = _support(excitation, layer.links, words.up, link, phonemes)
             for cohort in range(item(first_cohort, group), item(first_cohort, group + 1)):
-                now, net = load(activation, row * WIDTH), multiply_add(support, gain, background)
+                now, rivals = load(activation, row * WIDTH), received
+                if any_above(now, k.words_silent_up_to):  # a word does not inhibit itself
+                    rivals = received - slots * word_rivalry(rules, output_of(rules, now), word)
+                mismatching = (everything - own) * takes_input
+                net = word_net(rules, support * takes_input, mismatching, rivals, word)
                 # The processor can fetch the next cohort's input while it updates this one.
                 members = item(heads, cohort + 1) - row
-                support = _support(excitation, layer.links, link + members * length, phonemes)
-                if any_positive(now):  # a word does not inhibit itself
-                    net = multiply_add(_inhibition_sent(now, k), own_share, net)
+                following = link + members * length
+                support, own = _support(excitation, layer.links, words.up, following, phonemes)
                 if noisy:
                     draw = noise.normal(normals, block_key, item(layer.labels, row))
                     net = multiply_add(draw, spread, net)
-                now = update(now, net, k.word_decay, rest, k.floor, k.ceiling, size)
+                now = update(rules, now, net, k.word_decay, rest, size)
                 store(activation, row * WIDTH, now)
-                if any_positive(now):
-                    weight = item(words.traits, (group, WEIGHT))
-                    _send(layer, now * exists, link, members, length, weight, at, k, to_phonemes)
-                row, link = row + members, link + members * length
+                if any_above(now, k.words_silent_up_to):
+                    sender = (row, members, link, length)
+                    _send(rules, layer, words, sender, now, exists, at, to_phonemes)
+                row, link = row + members, following
