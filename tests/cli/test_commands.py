@@ -9,8 +9,7 @@ import pandas as pd
 import pytest
 
 import spokenword as sw
-from spokenword.cli.outputs import write_csv
-from spokenword.files.spreadsheet import unprotect
+from spokenword.files.spreadsheet import unprotect, write_csv
 
 WORDS = "word,pronunciation,frequency\nship,ʃ ɪ p,9\n=sum(a1),s ʌ m,5\nnull,n ʌ l,1\nsome,s ʌ m,4\n"
 COMMAND = [sys.executable, "-m", "spokenword.cli"]

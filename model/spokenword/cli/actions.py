@@ -14,8 +14,9 @@ from spokenword import files
 from spokenword.base.model import WordModel
 from spokenword.cli.messages import one_line, warn
 from spokenword.cli.models import MODELS, as_value, model_type, set_up, transcribe
-from spokenword.cli.outputs import STANDARD_OUTPUT, check_output, replacing, table_rows, write_csv
 from spokenword.errors import InputError
+from spokenword.files.output import STANDARD_OUTPUT, check_output, replacing
+from spokenword.files.spreadsheet import table_rows, write_csv
 from spokenword.phonemes import SILENCE
 
 if TYPE_CHECKING:

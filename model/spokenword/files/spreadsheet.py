@@ -2,8 +2,17 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import re
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from spokenword.files.output import replacing
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -13,19 +22,43 @@ UNCOMPUTED = "\0"
 _FORMULA = re.compile(r"'*(?![-+]?\d*\.?\d+\Z|-+\Z)\s*[-+=@]")
 
 
-def protect(cell: Any) -> Any:
+def protect(cell: str) -> str:
     """Text that a spreadsheet would evaluate gets a leading apostrophe."""
-    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+    return f"'{cell}" if _FORMULA.match(cell) else cell
 
 
 def unprotect(cell: str) -> str:
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
 
 
-def to_csv(frame: pd.DataFrame, float_format: str | None = None) -> str:
-    """The frame's columns as CSV text. Its index is left out."""
-    safe = frame.apply(
-        lambda column: column if column.dtype.kind in "biuf" else column.map(protect)
-    )
-    header = [protect(str(name)) for name in frame.columns]
-    return safe.to_csv(index=False, header=header, lineterminator="\n", float_format=float_format)
+def table_rows(frame: pd.DataFrame, float_format: str = "%r") -> Iterator[list[Any]]:
+    """The header and then the rows, without the index, and with all text protected."""
+
+    def written(value: Any) -> Any:
+        # A number is written alike whatever its column's type, which may differ between shards.
+        if isinstance(value, float | np.floating):
+            return (float_format % float(value)).removesuffix(".0")
+        return value if value is None or isinstance(value, int) else protect(str(value))
+
+    yield [protect(str(name)) for name in frame.columns]
+    for row in frame.astype(object).where(frame.notna(), None).itertuples(False, None):
+        yield list(map(written, row))
+
+
+def csv_text(rows: Iterable[Sequence[Any]], delimiter: str = ",", line_end: str = "\n") -> str:
+    text = io.StringIO()
+    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows(rows)
+    return text.getvalue()
+
+
+def to_csv(frame: pd.DataFrame, float_format: str = "%r") -> str:
+    return csv_text(table_rows(frame, float_format))
+
+
+def write_csv(rows: Iterable[Sequence[Any]], path: Path | None) -> None:
+    """To standard output, or to a file with the byte-order mark that Excel needs to show IPA."""
+    if path is None:
+        csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
+        return
+    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
+        csv.writer(file).writerows(rows)

@@ -1,18 +1,15 @@
 """Write a lexicon for jTRACE or a spreadsheet. A file is replaced only by one that reads back."""
 
-import csv
-import io
-import shutil
 from collections.abc import Iterator
 from html import escape
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
 from spokenword.errors import InputError
 from spokenword.files.lexicons import LexiconSource, as_lexicon, read_lexicon
-from spokenword.files.spreadsheet import protect
+from spokenword.files.output import replacing
+from spokenword.files.spreadsheet import csv_text, protect
 from spokenword.files.text import FilePath, as_path, fault, is_xml
 from spokenword.language import stimulus
 from spokenword.language.lexicon import Lexicon
@@ -26,22 +23,11 @@ def write_lexicon(lexicon: LexiconSource, path: FilePath) -> None:
     lexicon, path = as_lexicon(lexicon), as_path(path)
     if not len(lexicon):
         raise fault(path, None, "The lexicon has no words to write.")
-    try:
-        target = path.resolve()
-        with TemporaryDirectory(dir=target.parent, prefix=".") as folder:
-            draft = Path(folder, path.name)
-            for text in _drafts(lexicon, path):
-                draft.write_bytes(text.encode())
-                if not (loss := _loss(lexicon, draft)):
-                    break
-            else:
-                raise fault(path, None, f"Nothing was written: it would not read back. {loss}")
-            if target.exists():
-                shutil.copymode(target, draft)
-            draft.replace(target)
-    except (OSError, UnicodeEncodeError) as error:
-        cause = getattr(error, "strerror", error)
-        raise fault(path, None, f"Nothing was written: {cause}.") from None
+    with replacing(path) as draft:
+        for text in _drafts(lexicon, path):
+            if not (loss := _loss(lexicon, text, draft)):
+                return
+        raise fault(path, None, f"Nothing was written: it would not read back. {loss}")
 
 
 def _drafts(lexicon: Lexicon, path: Path) -> Iterator[str]:
@@ -54,13 +40,14 @@ def _drafts(lexicon: Lexicon, path: Path) -> Iterator[str]:
         raise fault(path, None, "A lexicon is written as .csv, .tsv, .txt, .jt or .xml.")
 
 
-def _loss(lexicon: Lexicon, draft: Path) -> str | None:
-    """What reading the draft would get wrong, if anything."""
+def _loss(lexicon: Lexicon, text: str, draft: Path) -> str | None:
+    """Save the text as the draft, and say what reading it gets wrong, if anything."""
     own = lexicon.phonology
     covers = own is not None and set(lexicon.phonemes) <= set(own.phonemes)
     try:
+        draft.write_bytes(text.encode())
         again = read_lexicon(draft, phonology=own if covers else None)
-    except InputError as error:
+    except (InputError, UnicodeEncodeError) as error:
         return str(error).removeprefix(str(draft)).lstrip(",: ").replace("line", "Line", 1)
     kept = slice(1, 3 if is_xml(draft) else 4)
     for before, after in zip(lexicon, [*again, None], strict=False):
@@ -75,17 +62,12 @@ def _number(value: float) -> str:
 
 def _table(lexicon: Lexicon, delimiter: str, explicit: bool) -> str:
     """`explicit` says outright where symbols and syllables start."""
-    text = io.StringIO()
-    # Without a byte-order mark, Excel misreads the IPA in a CSV file.
-    text.write("\ufeff" if delimiter == "," else "")
-    writer = csv.writer(text, delimiter=delimiter, lineterminator="\r\n")
-    writer.writerow(
-        ["word", "pronunciation (spaced)" if explicit else "pronunciation", "frequency"]
-    )
+    rows = [["word", "pronunciation (spaced)" if explicit else "pronunciation", "frequency"]]
     for word, phonemes, frequency, strong in lexicon:
         written = stimulus.write(phonemes, strong).replace(" ˈ", " . ˈ" if explicit else " ˈ")
-        writer.writerow([protect(word), protect(written), _number(frequency)])
-    return text.getvalue()
+        rows.append([protect(word), protect(written), _number(frequency)])
+    # Without a byte-order mark, Excel misreads the IPA in a CSV file.
+    return ("\ufeff" if delimiter == "," else "") + csv_text(rows, delimiter, "\r\n")
 
 
 def _jtrace(lexicon: Lexicon, path: Path) -> str:

@@ -4,9 +4,9 @@ import pandas as pd
 import pytest
 
 import spokenword as sw
-from spokenword.cli.outputs import write_csv
 from spokenword.cli.shards.job import joined_rows, write_shard
 from spokenword.cli.shards.spec import read_spec
+from spokenword.files.spreadsheet import write_csv
 
 WORDS = "word,pronunciation\nplug,pl^g\nblood,bl^d\nnull,blis\n"
 ODD = "def odd(run):\n    return {'a': 1} if run.stimulus == '-pl^g-' else {'b': True, 'a': 0.5}\n"

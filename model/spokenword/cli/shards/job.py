@@ -12,9 +12,10 @@ from pathlib import Path
 import pandas as pd
 
 from spokenword.cli.messages import errors_as_one_line, warn
-from spokenword.cli.outputs import replacing, table_rows, write_csv
 from spokenword.cli.shards.folder import JOB_LOCK, PLAN, locked, shard_path
 from spokenword.errors import InputError
+from spokenword.files.output import replacing
+from spokenword.files.spreadsheet import table_rows, write_csv
 
 
 def write_shard(frame: pd.DataFrame, path: Path) -> None:

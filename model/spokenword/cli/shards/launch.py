@@ -14,10 +14,10 @@ from pathlib import Path
 import click
 
 from spokenword.cli.messages import ERROR, WARNING
-from spokenword.cli.outputs import remove_drafts, replacing
 from spokenword.cli.shards.folder import JOB_LOCK, PLAN, RUN_LOCK, locked, shard_path
 from spokenword.cli.shards.plan import Plan
 from spokenword.errors import InputError
+from spokenword.files.output import remove_drafts, replacing
 
 SNAKEFILE = Path(__file__).with_name("Snakefile")
 # A shard appears whole or not at all, and our own lock cannot go stale as Snakemake's does.

@@ -9,11 +9,11 @@ import yaml
 
 from spokenword import files, limits
 from spokenword.cli.models import as_value, read_lexicon, set_up, transcribe
-from spokenword.cli.outputs import check_output
 from spokenword.cli.shards.measures import Measure, Script
 from spokenword.cli.shards.plan import Plan
 from spokenword.errors import InputError, unknown
 from spokenword.files import phonologies
+from spokenword.files.output import check_output
 from spokenword.files.text import FilePath, as_path, fault, locate, read_bytes, read_text
 from spokenword.parameters import LARGEST_SEED, check_whole
 

@@ -1,26 +1,15 @@
 """Output files. One is checked before the work starts, and replaced only when it is complete."""
 
-from __future__ import annotations
-
-import csv
 import glob
 import os
 import shutil
-import sys
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
-
-import numpy as np
 
 from spokenword.errors import InputError
-from spokenword.files.spreadsheet import protect
 from spokenword.files.text import FilePath, as_path
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 STANDARD_OUTPUT = "-"
 
@@ -61,8 +50,8 @@ def remove_drafts(path: Path) -> None:
 @contextmanager
 def replacing(path: Path) -> Iterator[Path]:
     """A draft to write to, which takes the path's place if nothing goes wrong."""
-    target = path.resolve()
     try:
+        target = path.resolve()
         with TemporaryDirectory(dir=target.parent, prefix=_draft_prefix(target)) as folder:
             draft = Path(folder, path.name)
             yield draft
@@ -73,26 +62,3 @@ def replacing(path: Path) -> Iterator[Path]:
             draft.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-
-
-def write_csv(rows: Iterable[Sequence[Any]], path: Path | None) -> None:
-    """To standard output, or to a file with the byte-order mark that Excel needs to show IPA."""
-    if path is None:
-        csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
-        return
-    with replacing(path) as draft, draft.open("w", encoding="utf-8-sig", newline="") as file:
-        csv.writer(file).writerows(rows)
-
-
-def table_rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
-    """The header and then the rows, with text that a spreadsheet will not evaluate."""
-    yield [protect(str(name)) for name in frame.columns]
-    for row in frame.astype(object).where(frame.notna(), None).itertuples(False, None):
-        yield list(map(_cell, row))
-
-
-def _cell(value: Any) -> Any:
-    """A number is written alike whatever its column's type, which may differ between shards."""
-    if isinstance(value, float | np.floating):
-        return repr(float(value)).removesuffix(".0")
-    return value if value is None or isinstance(value, int) else protect(str(value))
