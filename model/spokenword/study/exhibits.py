@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import io
-import re
 from base64 import b64encode
 from collections.abc import Sequence
 from html import escape
@@ -41,32 +40,14 @@ def _caption(caption: str, name: str, csv: bytes) -> str:
     return f"<figcaption>{escape(caption)} {link}</figcaption>"
 
 
-def _render(drawing: Figure, kind: str, **options: Any) -> bytes:
-    buffer = io.BytesIO()
-    drawing.savefig(buffer, format=kind, **options)
-    return buffer.getvalue()
-
-
-def _compact(svg: bytes) -> bytes:
-    """The same picture in three quarters of the bytes, as the report holds a hundred or more."""
-    svg = re.sub(rb"<!--.*?-->|(?<=<g) id=\"[^\"]*\"", b"", svg, flags=re.DOTALL)
-    svg = re.sub(rb">\s+<", b"><", svg)
-
-    def shorten(coordinates: re.Match[bytes]) -> bytes:
-        rounded = re.sub(rb"(\.\d\d)\d+", rb"\1", coordinates[0])
-        return re.sub(rb"\s+([A-Zz])\s+", rb"\1", rounded)
-
-    return re.sub(rb' [dxy]="[^"]*"|translate\([^)]*\)', shorten, svg)
-
-
 def figure(drawing: Figure, data: Any, name: str, caption: str, alt: str, png: bool) -> Exhibit:
     files = {".csv": to_csv(_tidy(data), "%.5g").encode()}
     files[".svg"] = to_svg(drawing)
     if png:
         drawing.set_layout_engine("none")  # the SVG's layout holds, and finding it again is slow
-        files[".png"] = _render(drawing, "png", dpi=150)
-    address = data_address(_compact(files[".svg"]), "image/svg+xml")
-    image = f'<img src="{address}" alt="{escape(alt)}">'
+        drawing.savefig(buffer := io.BytesIO(), format="png", dpi=150)
+        files[".png"] = buffer.getvalue()
+    image = f'<img src="{data_address(files[".svg"], "image/svg+xml")}" alt="{escape(alt)}">'
     return Exhibit(f"<figure>{image}{_caption(caption, name, files['.csv'])}</figure>", files)
 
 
