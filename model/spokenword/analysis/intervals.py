@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.special import betaincinv, stdtrit
+from scipy import stats
 
 from spokenword.errors import InputError
 
@@ -35,7 +35,8 @@ def mean_interval(values: ArrayLike) -> Interval:
     """Student's interval for the mean of independent values. One value alone has no bounds."""
     sample = _sample(values)
     mean, count = float(sample.mean()), len(sample)
-    margin = stdtrit(count - 1, 0.975) * sample.std(ddof=1) / count**0.5 if count > 1 else np.nan
+    # stats.t.interval gives no bounds for values that are all alike.
+    margin = stats.t.ppf(0.975, count - 1) * stats.sem(sample) if count > 1 else np.nan
     return Interval(mean, float(mean - margin), float(mean + margin))
 
 
@@ -44,8 +45,5 @@ def proportion_interval(successes: ArrayLike) -> Interval:
     sample = _sample(successes)
     if not np.isin(sample, (0, 1)).all():
         raise InputError("A proportion needs trials that are each true or false.")
-    hits = int(np.count_nonzero(sample))
-    misses = len(sample) - hits
-    low = betaincinv(hits, misses + 1, 0.025) if hits else 0.0
-    high = betaincinv(hits + 1, misses, 0.975) if misses else 1.0
-    return Interval(hits / len(sample), float(low), float(high))
+    test = stats.binomtest(int(sample.sum()), len(sample))
+    return Interval(float(test.statistic), *map(float, test.proportion_ci()))

@@ -8,6 +8,7 @@ import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
+from scipy.optimize import isotonic_regression
 
 from spokenword.plot.theme import shorten
 
@@ -40,12 +41,7 @@ def box_label(names: Sequence[str], width: float, size: float) -> tuple[str, NDA
 def spread(wanted: NDArray, step: float, low: float, high: float) -> NDArray:
     """The positions from low to high, `step` apart, that are nearest to these ascending ones."""
     offsets = step * np.arange(len(wanted))
-    pools: list[list[float]] = []
-    for value in wanted - offsets:
-        pools.append([value])
-        while len(pools) > 1 and np.mean(pools[-2]) > np.mean(pools[-1]):
-            pools[-2:] = [pools[-2] + pools[-1]]
-    level = np.array([np.mean(pool) for pool in pools for _ in pool])
+    level = isotonic_regression(wanted - offsets).x
     return level.clip(low, high - offsets.max(initial=0)) + offsets
 
 
