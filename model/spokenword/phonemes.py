@@ -57,18 +57,26 @@ _TIES = "\u0361\u035c"
 _LIGATURES = {"ʧ": "tʃ", "ʤ": "dʒ", "ʦ": "ts", "ʣ": "dz", "ʨ": "tɕ", "ʥ": "dʑ"}
 _LOOK_ALIKES = dict(zip("ɡεαγϑәǝӡ∫ɩɷ:：꞉∶\u030d", "gɛɑɣθəəʒʃɪʊːːːː\u0329", strict=True))
 _FORMS = _LIGATURES | _LOOK_ALIKES | dict.fromkeys(_TIES + "\u034f\ufe0e\ufe0f", "")
-_UNUSUAL = re.compile("[^ -9;-~\nˈ" + "".join(IPA) + "]")
+_TEXT_FORMS = {"\x1a": "", "\u200c": "\u200c", "\u200d": "\u200d"}
+"""DOS's end of file goes. The joiners stay, as they are part of Persian and Indic spellings."""
+_UNUSUAL = re.compile("[^ -9;-~\t\nˈ" + "".join(IPA) + "]")
 _OFFGLIDE = re.compile("(?<=[aeɔ]ɪ|[aoə]ʊ)\u032f")
 _MODIFIERS = "[\u0300-\u036f\u02b0-\u02b8ʼˀˁːˑ˞ˠ-˩\u1d2c-\u1d61\u1d9b-\u1dbf¹²³⁰⁴-⁹ⁿ]*"
 
 
-def normalize(text: str) -> str:
-    """One form for each symbol, however it was typed, with plain spaces and nothing invisible."""
+def tidy(text: str, forms: Mapping[str, str] = _TEXT_FORMS) -> str:
+    """One form for text that looks the same: composed accents, plain spaces, nothing invisible."""
     for character in set(_UNUSUAL.findall(text)):
         kind = unicodedata.category(character)
-        if character in _FORMS or kind in ("Cf", "Zs"):
-            text = text.replace(character, _FORMS.get(character, " " * (kind == "Zs")))
-    return unicodedata.normalize("NFC", _OFFGLIDE.sub("", text) if "\u032f" in text else text)
+        if character in forms or kind in ("Cf", "Zs"):
+            text = text.replace(character, forms.get(character, " " * (kind == "Zs")))
+    return unicodedata.normalize("NFC", text)
+
+
+def normalize(text: str) -> str:
+    """A tidy transcription, with one form for each symbol however it was typed."""
+    text = tidy(text, _FORMS)
+    return _OFFGLIDE.sub("", text) if "\u032f" in text else text
 
 
 def tied_symbols(text: str) -> set[str]:

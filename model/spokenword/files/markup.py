@@ -8,7 +8,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import DefusedXMLParser, ParseError
 
 from spokenword import limits
-from spokenword.files.text import check_size, fault, read_bytes, tidy
+from spokenword.files.text import check_size, fault, read_bytes
+from spokenword.phonemes import tidy
 
 _TAGS = 10 * limits.WORDS
 

@@ -17,6 +17,8 @@ from spokenword.files.output import replacing
 if TYPE_CHECKING:
     import pandas as pd
 
+Rows = list[tuple[int, list[str]]]
+"""The rows that hold anything, each with its line number."""
 UNCOMPUTED = "\0"
 """Stands for a workbook's formula that was saved without its value."""
 _FORMULA = re.compile(r"'*(?![-+]?\d*\.?\d+\Z|-+\Z)\s*[-+=@]")

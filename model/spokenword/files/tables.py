@@ -9,11 +9,9 @@ from pathlib import Path
 
 from spokenword.errors import InputError, unknown
 from spokenword.files.numbers import is_number, read_numbers
-from spokenword.files.spreadsheet import UNCOMPUTED, unprotect
+from spokenword.files.spreadsheet import UNCOMPUTED, Rows, unprotect
 from spokenword.files.text import COLUMNS, LINE_LENGTH, check_size, fault, read_text, warn
 
-Rows = list[tuple[int, list[str]]]
-"""The rows that hold anything, each with its line number."""
 Roles = Mapping[str, Sequence[str]]
 """The names that each column goes by, the preferred one first. The first column is required."""
 

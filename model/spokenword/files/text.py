@@ -3,7 +3,6 @@
 import codecs
 import os
 import re
-import unicodedata
 import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -14,6 +13,7 @@ import webencodings
 
 from spokenword import limits
 from spokenword.errors import InputError
+from spokenword.phonemes import tidy
 
 FilePath = str | PathLike[str]
 FILE_BYTES = 64_000_000
@@ -27,10 +27,6 @@ _SAVE_AS = (
     "encoding='latin-1' for an old dictionary, or encoding='cp1252' for Western Windows."
 )
 _CONTROL = re.compile("[\0-\x08\x0e-\x19\x1b-\x1f\ufffd]")
-_PLAIN = {
-    **dict.fromkeys("\xa0\u2002\u2003\u2007\u2009\u200a\u202f\u3000", " "),
-    **dict.fromkeys("\x1a\xad\u200b\u200e\u200f\u2060\ufeff", ""),
-}
 
 
 class FileWarning(UserWarning):
@@ -86,13 +82,6 @@ def read_bytes(path: Path) -> bytes:
         raise fault(path, None, f"{error.strerror}.") from None
     check_size(path, len(data), FILE_BYTES, "bytes")
     return data
-
-
-def tidy(text: str) -> str:
-    """One form for text that looks the same: composed accents, plain spaces, nothing invisible."""
-    for odd, plain in _PLAIN.items():
-        text = text.replace(odd, plain)
-    return unicodedata.normalize("NFC", text)
 
 
 def _codec(encoding: str) -> webencodings.Encoding:

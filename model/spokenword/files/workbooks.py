@@ -12,15 +12,14 @@ import openpyxl
 
 from spokenword.errors import InputError
 from spokenword.files import text
-from spokenword.files.spreadsheet import UNCOMPUTED
-
-Rows = list[tuple[int, list[str]]]
+from spokenword.files.spreadsheet import UNCOMPUTED, Rows
+from spokenword.phonemes import tidy
 
 
 def _as_text(value: Any) -> str:
     if isinstance(value, bool):
         return str(value).lower()  # Excel makes these of the words "true" and "false"
-    return "" if value is None else text.tidy(str(value)).strip()
+    return "" if value is None else tidy(str(value)).strip()
 
 
 def _rows(path: Path, sheet: Any, computed: Callable[[], Any]) -> Rows:

@@ -18,6 +18,7 @@ from spokenword.language.entry import Entry, Name, Words, as_entries
 from spokenword.language.frozen import Frozen
 from spokenword.language.transcription import notations
 from spokenword.language.transcription.reading import Style
+from spokenword.language.transcription.symbols import reserved_fault
 from spokenword.parameters import check_number, check_whole
 from spokenword.phonemes import (
     SILENCE,
@@ -78,12 +79,9 @@ class Lexicon(Frozen):
     def _check(self) -> None:
         limits.check_count("different phonemes", len(self.phonemes), limits.PHONEMES)
         for phoneme in self.phonemes:
-            if phoneme.split() != [phoneme] or set(phoneme) & set(stimulus.RESERVED):
+            if cause := reserved_fault(phoneme):
                 word = next(entry.word for entry in self.entries if phoneme in entry.phonemes)
-                raise InputError(
-                    f"{phoneme!r} in {word!r} cannot be a phoneme: the stimulus notation reserves "
-                    f"spaces and {' '.join(stimulus.RESERVED)}"
-                )
+                raise InputError(f"The word {word[:60]!r}: {cause}")
         for word, phonemes, frequency, _ in self.entries:
             if not phonemes:
                 raise InputError(f"The word {word!r} has no pronunciation.")
