@@ -30,15 +30,15 @@ _LEXEME = {"phons": "phonology", "freq": "frequency"} | {
 _PHONEME = {tag: tag for tag in ("symbol", "features", "durationscalar", "allophonicrelations")}
 
 
-def only(path: Path, root: Element, tag: str) -> Element | None:
-    """The one element with this tag, if there is any."""
+def only(path: Path, root: Element, tag: str) -> Element:
+    """The one element with this tag."""
     found = list(root.iter(tag))
+    if not found:
+        raise fault(path, line_of(root), f"This <{root.tag}> holds no <{tag}>.")
     if len(found) > 1:
-        cause = (
-            f"A second <{tag}> follows that on line {line_of(found[0])}. Give each its own file."
-        )
-        raise fault(path, line_of(found[1]), cause)
-    return found[0] if found else None
+        cause = f"A second <{tag}> follows that on line {line_of(found[0])}."
+        raise fault(path, line_of(found[1]), f"{cause} Give each its own file.")
+    return found[0]
 
 
 def _records(
@@ -70,10 +70,8 @@ def lexicon_in(
 ) -> tuple[Lexicon, dict[str, float]]:
     """The lexicon and its primes. A script's stimuli are lexemes too, but lie outside it."""
     element = only(path, root, "lexicon")
-    if element is None:
-        raise fault(path, line_of(root), f"This <{root.tag}> holds no <lexicon>.")
     check_words(path, len(element))
-    if phonology is None and only(path, root, "phonemes") is not None:
+    if phonology is None and root.find(".//phonemes") is not None:
         phonology = phonology_in(path, root)
     lines, lexemes = zip(*_records(path, element, "lexeme", _LEXEME), strict=True)
 
@@ -116,8 +114,6 @@ def name_primes(path: Path, primes: Mapping[str, float]) -> None:
 
 def phonology_in(path: Path, root: Element) -> Phonology:
     element = only(path, root, "phonemes")
-    if element is None:
-        raise fault(path, line_of(root), f"This <{root.tag}> holds no <phonemes>.")
     check_size(path, len(element), limits.PHONEMES, "phonemes")
     records = _records(path, element, "phoneme", _PHONEME)
     symbols = [normalize(fields.get("symbol", "")) for _, fields in records]

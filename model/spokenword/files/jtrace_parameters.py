@@ -109,8 +109,6 @@ class _Settings:
 def read_settings(path: Path) -> dict[str, Any]:
     root = read_xml(path)
     block = jtrace.only(path, root, "parameters")
-    if block is None:
-        raise fault(path, line_of(root), f"This <{root.tag}> holds no <parameters>.")
     settings = _Settings(path, block)
     given = dict(settings.left)
     arguments: dict[str, Any] = {"preset": "jtrace"}
