@@ -56,6 +56,7 @@ def test_fixations_start_at_nothing_and_end_as_luce_shares():
 
 def test_intervals_match_the_tables():
     assert sw.mean_interval([1, 2, 3, 4, 5]) == pytest.approx((3, 1.0368, 4.9632), abs=1e-4)
+    assert sw.mean_interval([2, 2, 2]) == (2, 2, 2)
     assert sw.proportion_interval([True] * 10) == pytest.approx((1, 0.025**0.1, 1))
     assert f"{sw.proportion_interval([1] * 5 + [0] * 5):.1%}" == "50.0% (95% CI 18.7% to 81.3%)"
 

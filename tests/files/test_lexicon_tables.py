@@ -47,6 +47,7 @@ SAVED = {
     "slashes": "word,ipa,freq\ncafé,/kæ.feɪ/,1234.5\nnull,[nʌl],.25\ngo,/ɡəʊ/,2.3248E+04\n",
     "no header": BODY,
     "no header, swapped": "k æ f eɪ\tcafé\t1234.5\nn ʌ l\tnull\t0.25\ng əʊ\tgo\t23248\n",
+    "bars, no header": BODY.replace(",", "|").replace(".", ","),
     "spaces": CLEAN.replace(",", "  "),
     "spaces, no header": BODY.replace(",", " ").replace(".", ","),
 }
@@ -76,6 +77,7 @@ BROKEN = {
     "two pronunciations": (HEADER + 'a,"ə, eɪ",1', "line 2: .*row of its own"),
     "line break": (HEADER + 'a,"ə\neɪ",1', "line 2: .*line break"),
     "word or phoneme": ("sh i p\nch a t", "line 1: Lines may start"),
+    "pronunciation first": ("flæg flag\ntɜːn turn", "line 1: .*before the word.*pronunciation="),
     "too wide": (HEADER + "a," * 1001, "line 2: Too many columns"),
     "long word": (HEADER + f"a,{'a' * 65},1", "line 2: .*at most 64"),
     "rival columns": ("word,ipa,arpabet\na,ə,AH", "line 1: 'ipa' and 'arpabet'"),

@@ -39,6 +39,8 @@ SHAPES = {
     ),
     "two tones": (HEADER + "a\tb ao1\nb\tb ao2", "a=b ao1*1|b=b ao2*1"),
     "R's table with no header": ('"cat" "k æ t" 3\n"dog" "d ɒ g" 4', "cat=k æ t*3|dog=d ɒ g*4"),
+    "Azerbaijani, which spells with ə": ("əl æl\nət æt", "əl=æ l*1|ət=æ t*1"),
+    "a joiner in a spelling": (HEADER + "a\u200cb\u200e\tæ\u200cb", "a\u200cb=æ b*1"),
     "the C program": ("pl^g 23 plug\nbl^S 4", "plug=p l ^ g*23|bl^S=b l ^ S*4"),
     "R's write.table": (
         '"word" "ipa" "frequency"\n"1" "cat" "k æ t" 3\n"2" "dog" "d ɒ g" 1e+05',
@@ -115,6 +117,10 @@ def test_columns_that_are_left_out_of_a_file_with_no_header_are_named(saved):
         sw.read_lexicon(saved("cat,kæt,10"), pronunciation=2)
     word, frequency = (str(warning.message) for warning in caught)
     assert "one of 1, pass word=" in word and "one of 3, pass frequency=" in frequency
+
+
+def test_a_column_that_was_declined_is_not_offered_as_the_spelling(saved):
+    assert described(sw.read_lexicon(saved("pl^g 23"), frequency=False)) == "pl^g=p l ^ g*1"
 
 
 def test_a_formula_needs_its_stored_value_only_in_a_column_that_is_used(tmp_path):

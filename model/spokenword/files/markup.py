@@ -15,7 +15,10 @@ _TAGS = 10 * limits.WORDS
 
 
 class _Builder(TreeBuilder):
-    """Drops namespaces and the case of tags, and keeps each element's line."""
+    """Drops namespaces and the case of tags, and keeps each element's line.
+
+    lxml has lines too, but does not count the bare CRs that end them in jTRACE's files.
+    """
 
     def __init__(self) -> None:
         super().__init__()

@@ -27,7 +27,7 @@ def _columns(table: Table) -> tuple[int, int, list[int]]:
     first = table.rows[0]
     if not table.header:
         if len(first) < 3 or not all(map(is_number, first[2:])) or is_number(first[1]):
-            raise fault(table.path, table.lines[0], _LAYOUT)
+            raise table.fault(0, _LAYOUT)
         return 0, 1, list(range(2, len(first)))
     segment, dimension = (table.find(role, names) for role, names in ROLES.items())
     rest = {at: name for at, name in enumerate(table.header) if at not in (segment, dimension)}
@@ -46,10 +46,8 @@ def _columns(table: Table) -> tuple[int, int, list[int]]:
 def read_patterns(path: Path, sheet: str | None = None, encoding: str | None = None) -> Phonology:
     table = read_table(path, ROLES, sheet, encoding)
     segment, dimension, values = _columns(table)
-    for cells in table.rows:
-        for at in values:
-            cells[at] = cells[at] or "0"
-    weights = np.reshape(table.numbers(values, "weight", None), (len(values), -1)).T
+    cells = [cell or "0" for at in values for cell in table.column(at)]
+    weights = np.reshape(table.numbers(cells, "weight"), (len(values), -1)).T
 
     patterns: dict[str, dict[str, NDArray]] = {}
     first_line: dict[str, int] = {}

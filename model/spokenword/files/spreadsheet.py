@@ -47,18 +47,23 @@ def table_rows(frame: pd.DataFrame, float_format: str = "%r") -> Iterator[list[A
         yield list(map(written, row))
 
 
-def csv_text(rows: Iterable[Sequence[Any]], delimiter: str = ",", line_end: str = "\n") -> str:
+def _text(rows: Iterable[Sequence[Any]], **dialect: Any) -> str:
     text = io.StringIO()
-    csv.writer(text, delimiter=delimiter, lineterminator=line_end).writerows(rows)
+    csv.writer(text, **dialect).writerows(rows)
     return text.getvalue()
 
 
 def to_csv(frame: pd.DataFrame, float_format: str = "%r") -> str:
-    return csv_text(table_rows(frame, float_format))
+    return _text(table_rows(frame, float_format), lineterminator="\n")
+
+
+def excel_text(rows: Iterable[Sequence[Any]], delimiter: str) -> str:
+    """Without a byte-order mark, Excel misreads the IPA in a CSV file."""
+    return ("\ufeff" if delimiter == "," else "") + _text(rows, delimiter=delimiter)
 
 
 def write_csv(rows: Iterable[Sequence[Any]], path: Path | None) -> None:
-    """To standard output, or to a file with the byte-order mark that Excel needs to show IPA."""
+    """To standard output, or to a file for Excel. The rows may be too many to hold at once."""
     if path is None:
         csv.writer(sys.stdout, lineterminator="\n").writerows(rows)
         return

@@ -23,9 +23,9 @@ def read_stimuli(
     table = read_table(path, _ROLES, sheet, encoding, prose=False)
     column = table.find("stimulus", _ROLES["stimulus"])
     if column is None and len(table.rows[0]) > 1:
-        line = next(n for n, row in zip(table.lines, table.rows, strict=True) if any(row[1:]))
-        raise fault(path, line, "There are several columns, and none is named 'stimulus'.")
+        wide = next(at for at, row in enumerate(table.rows) if any(row[1:]))
+        raise table.fault(wide, "There are several columns, and none is named 'stimulus'.")
     stimuli = table.column(column or 0)
     if "" in stimuli:
-        raise fault(path, table.lines[stimuli.index("")], "The row has no stimulus.")
+        raise table.fault(stimuli.index(""), "The row has no stimulus.")
     return stimuli

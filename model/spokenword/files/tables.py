@@ -10,12 +10,13 @@ from pathlib import Path
 from spokenword.errors import InputError, unknown
 from spokenword.files.numbers import is_number, read_numbers
 from spokenword.files.spreadsheet import UNCOMPUTED, Rows, unprotect
-from spokenword.files.text import COLUMNS, LINE_LENGTH, check_size, fault, read_text, warn
+from spokenword.files.text import COLUMNS, LINE_LENGTH, check_size, decode, fault, read_bytes, warn
 
 Roles = Mapping[str, Sequence[str]]
 """The names that each column goes by, the preferred one first. The first column is required."""
 
-DELIMITERS = "\t;,|"
+DELIMITERS = "\t;|,"
+"""The comma comes last, as it may be a decimal one."""
 _HEADER_WITHIN = 40
 _COMMENT = re.compile(r";;;|#+ +\D")
 _COUNTED_WORD = re.compile(r"[^,]*[^\s,] +[\d.]+(?:,[\d.]+)*")
@@ -41,8 +42,13 @@ class Table:
     lines: list[int]
     rows: list[list[str]]
     delimiter: str
+    opening: bytes
+    """The file's first bytes."""
     is_joined: bool = False
     """Whether a cell may be several that spaces divided."""
+
+    def fault(self, row: int, cause: str) -> InputError:
+        return fault(self.path, self.lines[row], cause)
 
     def find(self, role: str, names: Sequence[str]) -> int | None:
         """The column with the first of these names or, failing that, with another of them."""
@@ -62,19 +68,16 @@ class Table:
         cells = ["" if row[index] == empty else row[index] for row in self.rows]
         if not _SPREADSHEET_ERRORS.isdisjoint(cells):
             row = next(row for row, cell in enumerate(cells) if cell in _SPREADSHEET_ERRORS)
-            cause = (
-                f"A spreadsheet has put {cells[row]} here. Format the cell as text and retype it."
-            )
-            raise fault(self.path, self.lines[row], cause)
+            cause = f"A spreadsheet has put {cells[row]} here."
+            raise self.fault(row, f"{cause} Format the cell as text and retype it.")
         if UNCOMPUTED in cells:
             cause = "A formula here has no stored value. Open the workbook in Excel and save it."
-            raise fault(self.path, self.lines[cells.index(UNCOMPUTED)], cause)
+            raise self.fault(cells.index(UNCOMPUTED), cause)
         return [unprotect(cell) if cell[:1] == "'" else cell for cell in cells]
 
-    def numbers(self, columns: Sequence[int], what: str, decimal: str | None) -> list[float]:
-        """The numbers in these columns, one column after another."""
-        cells = [cell for index in columns for cell in self.column(index)]
-        lines = self.lines * len(columns)
+    def numbers(self, cells: list[str], what: str, decimal: str | None = None) -> list[float]:
+        """The numbers in the cells of one column, or of one after another."""
+        lines = self.lines * (len(cells) // len(self.lines))
         return read_numbers(self.path, lines, cells, what, decimal, self.delimiter)
 
 
@@ -84,10 +87,11 @@ def read_table(
     """With `prose`, spaces may separate the columns, and `# ` or `;;;` starts a comment."""
     if path.suffix.lower() in (".xls", ".ods", ".numbers"):
         raise fault(path, None, f"{path.suffix} files cannot be read. Save it as .xlsx or CSV.")
+    data = read_bytes(path)
     if path.suffix.lower() in (".xlsx", ".xlsm"):
-        rows, delimiter, quoted = _choose_sheet(path, roles, sheet), "", False
+        rows, delimiter, quoted = _choose_sheet(path, data, roles, sheet), "", False
     else:
-        lines = read_text(path, encoding).split("\n")
+        lines = decode(path, data, encoding).split("\n")
         check_size(path, max(map(len, lines)), LINE_LENGTH, "characters in a line")
         delimiter, quoted = _choose_delimiter(path, lines, roles, prose)
         try:
@@ -115,7 +119,9 @@ def read_table(
     if not rows:
         raise fault(path, None, "The file has no rows of data.")
     cells = [row for _, row in rows]
-    table = Table(path, header, header_line, [line for line, _ in rows], cells, delimiter)
+    table = Table(
+        path, header, header_line, [line for line, _ in rows], cells, delimiter, data[:64]
+    )
     if delimiter == " " and not named and not quoted:
         table.is_joined = True
         table.rows = [[" ".join(row)] for row in cells]
@@ -241,10 +247,10 @@ def _choose_delimiter(path: Path, lines: list[str], roles: Roles, prose: bool) -
     return (common[0], True) if common else (" ", headed or all(line[0] == '"' for line in data))
 
 
-def _choose_sheet(path: Path, roles: Roles, sheet: str | None) -> Rows:
+def _choose_sheet(path: Path, data: bytes, roles: Roles, sheet: str | None) -> Rows:
     from spokenword.files.workbooks import read_sheets
 
-    sheets = read_sheets(path)
+    sheets = read_sheets(path, data)
     if sheet is not None and sheet not in sheets:
         raise unknown("sheet", sheet, sheets, str(path))
     headed = [name for name, rows in sheets.items() if _find_header(rows, roles)[0]]

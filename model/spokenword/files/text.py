@@ -92,10 +92,14 @@ def _codec(encoding: str) -> webencodings.Encoding:
         raise InputError(f"Unknown encoding {encoding!r}. Try 'latin-1' or 'cp1252'.") from None
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_text(path: Path) -> str:
+    return decode(path, read_bytes(path), None)
+
+
+def decode(path: Path, data: bytes, encoding: str | None) -> str:
     """As its byte-order mark or `encoding` says, or else UTF-8. A guess could misread IPA."""
     try:
-        text, _ = webencodings.decode(read_bytes(path), _codec(encoding or "utf-8"), "strict")
+        text, _ = webencodings.decode(data, _codec(encoding or "utf-8"), "strict")
     except UnicodeDecodeError as error:
         line = len((error.object[: error.start] + b".").splitlines())
         raise fault(path, line, f"This is not {error.encoding.upper()} text. {_SAVE_AS}") from None

@@ -41,9 +41,9 @@ def _rows(path: Path, sheet: Any, computed: Callable[[], Any]) -> Rows:
     return [(line, cells) for line, cells in rows.items() if any(cells)]
 
 
-def read_sheets(path: Path) -> dict[str, Rows]:
+def read_sheets(path: Path, content: bytes) -> dict[str, Rows]:
     """Each sheet that holds anything, with its filled rows and their numbers."""
-    data = io.BytesIO(text.read_bytes(path))
+    data = io.BytesIO(content)
     try:
         unpacked = sum(part.file_size for part in zipfile.ZipFile(data).infolist())
         text.check_size(path, unpacked, text.FILE_BYTES, "bytes when unpacked")

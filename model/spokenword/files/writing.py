@@ -7,9 +7,10 @@ from pathlib import Path
 import numpy as np
 
 from spokenword.errors import InputError
+from spokenword.files.lexicon_tables import WRITTEN_HEADER
 from spokenword.files.lexicons import LexiconSource, as_lexicon, read_lexicon
 from spokenword.files.output import replacing
-from spokenword.files.spreadsheet import csv_text, protect
+from spokenword.files.spreadsheet import excel_text, protect
 from spokenword.files.text import FilePath, as_path, fault, is_xml
 from spokenword.language import stimulus
 from spokenword.language.lexicon import Lexicon
@@ -62,12 +63,11 @@ def _number(value: float) -> str:
 
 def _table(lexicon: Lexicon, delimiter: str, explicit: bool) -> str:
     """`explicit` says outright where symbols and syllables start."""
-    rows = [["word", "pronunciation (spaced)" if explicit else "pronunciation", "frequency"]]
+    rows = [("word", "pronunciation (spaced)", "frequency") if explicit else WRITTEN_HEADER]
     for word, phonemes, frequency, strong in lexicon:
         written = stimulus.write(phonemes, strong).replace(" ˈ", " . ˈ" if explicit else " ˈ")
-        rows.append([protect(word), protect(written), _number(frequency)])
-    # Without a byte-order mark, Excel misreads the IPA in a CSV file.
-    return ("\ufeff" if delimiter == "," else "") + csv_text(rows, delimiter, "\r\n")
+        rows.append((protect(word), protect(written), _number(frequency)))
+    return excel_text(rows, delimiter)
 
 
 def _jtrace(lexicon: Lexicon, path: Path) -> str:
