@@ -40,9 +40,11 @@ def box_label(names: Sequence[str], width: float, size: float) -> tuple[str, NDA
 
 def spread(wanted: NDArray, step: float, low: float, high: float) -> NDArray:
     """The positions from low to high, `step` apart, that are nearest to these ascending ones."""
+    if not len(wanted):
+        return wanted  # SciPy does not check for this
     offsets = step * np.arange(len(wanted))
     level = isotonic_regression(wanted - offsets).x
-    return level.clip(low, high - offsets.max(initial=0)) + offsets
+    return level.clip(low, high - offsets[-1]) + offsets
 
 
 def is_clear(centres: NDArray, size: NDArray, taken: Any) -> NDArray:
