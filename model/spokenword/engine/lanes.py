@@ -8,7 +8,7 @@ Indices are neither checked nor wrapped: callers pad their arrays.
 
 import operator
 from collections.abc import Callable
-from functools import partial, reduce
+from functools import partial
 from itertools import product
 from typing import Any, TypeAlias
 
@@ -89,7 +89,9 @@ def _any_above(builder: Any, a: Any, b: Any = ZERO) -> Any:
 def _across(combine: Callable[..., Any]) -> Callable[..., Any]:
     def emit(builder: Any, a: Any) -> Any:
         values = [builder.extract_element(a, cgutils.int32_t(lane)) for lane in range(WIDTH)]
-        return reduce(partial(combine, builder), values)
+        while len(values) > 1:  # in pairs, which the processor can work on at once
+            values = list(map(partial(combine, builder), values[::2], values[1::2]))
+        return values[0]
 
     return emit
 
@@ -155,6 +157,18 @@ def item(typing: Any, array: Any, index: Any) -> Any:
         return builder.load(_address(context, builder, signature.args, values))
 
     return array.dtype(array, index), emit
+
+
+@_intrinsic
+def following(typing: Any, index: Any) -> Any:
+    """index + 1, hidden from LLVM, which would otherwise unroll a short loop and slow it down."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        [index] = values
+        kind, later = ir.FunctionType(index.type, [index.type]), builder.add(index, index.type(1))
+        return builder.asm(kind, "", "=r,0", [later], side_effect=False)
+
+    return types.int64(types.int64), emit
 
 
 @_intrinsic

@@ -14,6 +14,7 @@ from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import NativeValue, intrinsic, models, register_model, unbox
+from numpy.typing import ArrayLike
 
 from spokenword.engine import elementary, lanes
 from spokenword.engine.tracing import INPUT, NUMBER, Node
@@ -28,6 +29,8 @@ class Code(NamedTuple):
     """Each rule's name and nodes, whose leaves are numbered. The last node is its result."""
     fused: bool
     """Whether a product and a sum may be rounded once, which is quicker."""
+    switches: tuple[str, ...] = ()
+    """The optional parts of the kernel that are needed. Merely testing for one would slow it."""
 
 
 class _ProgramType(types.Type):
@@ -43,8 +46,12 @@ register_model(_ProgramType)(lambda manager, kind: models.PrimitiveModel(manager
 class Program:
     """What a kernel takes as its `rules`."""
 
-    def __init__(self, code: Code, numbers: list[float]) -> None:
+    def __init__(self, code: Code, numbers: ArrayLike) -> None:
         self._numba_type_, self.numbers = _type_of(code), np.array(numbers)
+
+    def with_switches(self, **switches: bool) -> "Program":
+        code = self._numba_type_.code._replace(switches=tuple(filter(switches.get, switches)))
+        return Program(code, self.numbers)
 
     @property
     def address(self) -> int:
@@ -91,6 +98,9 @@ def _operation(context: Any, builder: Any, name: str, fused: bool, *operands: An
             return lanes.llvm(name.replace("absolute", "fabs"))(builder, *operands)
         case "greater" | "equal":
             return truth(builder.fcmp_ordered(">" if name == "greater" else "==", *operands))
+        case "maximum" | "minimum":  # as in Python, a NaN that comes first is kept
+            beats = builder.fcmp_ordered("<" if name == "maximum" else ">", *operands)
+            return builder.select(beats, *reversed(operands))
         case "logical_not":
             return truth(builder.fcmp_ordered("==", *operands, lanes.ZERO))
         case "where":
@@ -123,5 +133,14 @@ def rule(name: str) -> Callable[..., Any]:
     def typed(typing: Any, program: Any, *arguments: Any) -> Any:
         signature = lanes.LANES(program, types.StarArgTuple.from_types(arguments))
         return signature, partial(_emit, name)
+
+    return intrinsic(typed)
+
+
+def switch(name: str) -> Callable[..., Any]:
+    """What a kernel calls with its `rules`, for a truth value that is fixed as it compiles."""
+
+    def typed(typing: Any, program: Any) -> Any:
+        return types.boolean(program), lambda *_: cgutils.bool_t(name in program.code.switches)
 
     return intrinsic(typed)

@@ -35,6 +35,10 @@ class Graph:
         self._paths = 0
 
     def add(self, *node: Any) -> int:
+        if node[0] == "where" and self.nodes[node[1]] == ("greater", node[2], node[3]):
+            node = ("maximum", node[3], node[2])
+        elif node[0] == "where" and self.nodes[node[1]] == ("greater", node[3], node[2]):
+            node = ("minimum", node[3], node[2])
         if node not in self._index:
             self._index[node] = len(self.nodes)
             self.nodes.append(node)
@@ -111,7 +115,7 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
         name: _primitive(name)
         for name in (
             *("add", "subtract", "multiply", "divide", "negative", "absolute", "floor", "sqrt"),
-            *("exp", "log", "greater", "equal", "logical_not", "where"),
+            *("exp", "log", "maximum", "minimum", "greater", "equal", "logical_not", "where"),
         )
     },
     "power": _power,
@@ -123,8 +127,6 @@ _FUNCTIONS: dict[str, Callable[..., Any]] = {
     "log1p": lambda a: np.log(1 + a),
     "expm1": lambda a: np.exp(a) - 1,
     "tanh": lambda a: 1 - 2 / (np.exp(2 * a) + 1),
-    "maximum": lambda a, b: _where(_greater(b, a), b, a),
-    "minimum": lambda a, b: _where(_greater(a, b), b, a),
     "clip": lambda a, low, high: np.minimum(
         a if low is None else np.maximum(a, low), math.inf if high is None else high
     ),

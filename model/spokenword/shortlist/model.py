@@ -80,7 +80,8 @@ class Shortlist(NetworkModel):
         words = words_of(self.lexicon, context)
         lengths: Any = np.arange(self.lexicon.lengths.max(), 0, -1)
         markers = Word(lengths, words.mean_length, 1.0)
-        return np.vstack([self.equations.traits(words), self.equations.traits(markers)])
+        traits = np.vstack([self.equations.traits(words), self.equations.traits(markers)])
+        return traits if (traits != traits[0]).any() else traits[:1]
 
     def run(self, stimulus: str, *, context: Mapping[str, float] | None = None) -> ShortlistRun:
         """Present a stimulus, one segment at a time.

@@ -152,7 +152,7 @@ class Trace(NetworkModel):
 
     def _lay_out(self, primes: NDArray | None, context: NDArray | None) -> Layout:
         words, network = words_of(self.lexicon, context, primes), self.network
-        traits = network.traits(words)
+        traits = network.usual_traits if primes is context is None else network.traits(words)
         rows = network.group_words(np.arange(len(traits)), traits)[0]
         return Layout(network.constants(words), traits, tuple(rows), primes)
 

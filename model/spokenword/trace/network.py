@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.base.equations import Equations, blaming
-from spokenword.base.rules import Word
+from spokenword.base.rules import Word, words_of
 from spokenword.errors import InputError
 from spokenword.language.lexicon import Lexicon
 from spokenword.language.phonology import Phonology
@@ -36,8 +36,19 @@ class Network:
         index = [phonology.phonemes.index(phoneme) for phoneme in lexicon.phonemes]
         self.codes = np.array([*index, -1], np.int16)[lexicon.codes]
         """(unit, offset): each word's phonemes, and -1 past its end."""
-        self.up, self.down = weights.get("links_up"), weights.get("links_down")
         self.silence = next((i for i, unit in enumerate(lexicon.units) if unit.is_silence), -1)
+        self.up, self.down = weights.get("links_up"), weights.get("links_down")
+        self.usual_traits = traits = self.traits(words_of(lexicon))
+        self._alike = self.equations.columns("resting_level", "word_net", "word_rivalry")
+        feedback = self.equations.columns("word_feedback")
+        # Feedback does not act on the word itself, so words that differ only in that can share a
+        # unit, and send one by one.
+        if _varying(traits, feedback).size and not _varying(traits, self._alike).size:
+            self.down = np.ones(self.codes.shape) if self.down is None else self.down
+        if self.down is None:
+            self._alike += feedback
+        switches = {"up": self.up is not None, "down": self.down is not None}
+        self.program = self.equations.program.with_switches(**switches)
 
     def constants(self, words: Word) -> tuple[float, ...]:
         """The kernels' `Constants`, after the number of steps, which each run chooses."""
@@ -61,11 +72,10 @@ class Network:
         """Lay out some of the lexicon's units. Also returns each row's place in `units`."""
         codes, traits = self.codes[units], traits[units]
         lengths = (codes >= 0).sum(1)
-        # Feedback does not act on the word itself, so words that differ only in that can share.
-        own = traits[:, self.equations.columns("resting_level", "word_net", "word_rivalry")]
-        own = own.compress((own != own[:1]).any(0), 1)
         # One-phoneme words stand alone, so that silence, in no longer word, splits no group.
-        keys = np.column_stack([lengths, codes[:, 0] * (lengths == 1), own])
+        keys = np.column_stack(
+            [lengths, codes[:, 0] * (lengths == 1), _varying(traits, self._alike)]
+        )
         inputs = codes[:, :, None] if self.up is None else np.dstack([codes, self.up[units]])
         order = np.lexsort([*inputs.reshape(len(units), inputs[:1].size).T[::-1], *keys.T[::-1]])
         keys, codes, inputs, units = keys[order], codes[order], inputs[order], units[order]
@@ -73,10 +83,6 @@ class Network:
         shared = np.zeros(len(units), np.int64)
         shared[1:] = (inputs[1:] == inputs[:-1]).all(2).cumprod(1).sum(1)
         shared[first] = -1
-        feedback = traits[:, self.equations.columns("word_feedback")]
-        down = self.down
-        if down is None and (feedback != feedback[:1]).any():
-            down = np.ones(self.codes.shape)
         words = Words(
             units,
             codes[codes >= 0].astype(np.uint16),
@@ -84,9 +90,14 @@ class Network:
             np.append(first, len(units)),
             keys[first, 0].astype(np.int64),
             traits[order],
-            *(_flat(each, units, codes) for each in (self.up, down)),
+            *(_flat(each, units, codes) for each in (self.up, self.down)),
         )
         return words, order
+
+
+def _varying(traits: NDArray, columns: list[int]) -> NDArray:
+    chosen = traits.take(columns, 1)
+    return chosen.compress((chosen != chosen[:1]).any(0), 1)
 
 
 def _flat(weights: NDArray | None, units: NDArray, codes: NDArray) -> NDArray:

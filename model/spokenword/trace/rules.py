@@ -54,12 +54,12 @@ class Rules(TraceParameters):
         self, from_phonemes: float, mismatching: float, rivals: float, word: Word
     ) -> float:
         """`mismatching` is from the other phonemes where its own should be. TRACE ignores them."""
-        excitation = 2 * self.phoneme_to_word * self.familiarity(word)
-        inhibition = self.word_inhibition
-        if self.length_normalization:
-            inhibition = inhibition * min(1, word.mean_length / word.length)
-        net = word.context + excitation * from_phonemes - inhibition * rivals
-        return self.attention_gain * net - self.attention_bias
+        bias, up, across = self.attention(word)  # 0, 1 and 1 in the paper
+        return (
+            bias
+            - across * self.word_inhibition * rivals
+            + up * 2 * self.phoneme_to_word * from_phonemes
+        )
 
     def word_feedback(self, output: float, word: Word) -> float:
         """What it sends down to its phonemes."""
@@ -74,7 +74,7 @@ class Rules(TraceParameters):
         """What a slot passes on, of all that the words sent into it."""
         return min(total, self.word_inhibition_cap)
 
-    # Frequency and priming, which do nothing unless you ask for them
+    # Frequency, priming, attention and length, which do nothing unless you ask for them
 
     def resting_level(self, word: Word) -> float:
         rest = self.word_rest + self.frequency_rest * np.log10(self.rest_constant + word.frequency)
@@ -86,3 +86,13 @@ class Rules(TraceParameters):
         """The strength of a word's links, both ways."""
         by_frequency = self.frequency_weight * np.log10(word.frequency or 1)
         return max(0, 1 + by_frequency + self.prime_weight * np.log10(word.prime or 1))
+
+    def attention(self, word: Word) -> tuple[float, float, float]:
+        """A word's constant input, and the gains on its excitation and its inhibition."""
+        gain = self.attention_gain
+        share = min(1, word.mean_length / word.length) if self.length_normalization else 1
+        return (
+            gain * word.context - self.attention_bias,
+            gain * self.familiarity(word),
+            gain * share,
+        )

@@ -64,7 +64,7 @@ class TraceRun(CompetitionRun):
         self.speech, self.phonology = speech, self.model.phonology
         self.cycles, self.slices, self.seed = trial.cycles, trial.slices, trial.seed
         self._network, self._trial = self.model.network, trial
-        self._silence, self._program = self._network.silence, self._network.equations.program
+        self._silence, self._program = self._network.silence, self._network.program
         self._constants = (float(trial.substeps), *trial.layout.constants)
         [self._last], status, _, _ = self._simulate(self.cycles)
         self._recent: dict[int, NDArray] = {}

@@ -9,6 +9,7 @@ curvature (the second-order Adams-Bashforth method).
 
 from typing import NamedTuple
 
+import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.base.engine import oscillation
@@ -82,16 +83,13 @@ class Network(NamedTuple):
 
 @step
 def _send(rules: Program, network: Network, slot: int, place: int, onset: int, now: Lanes) -> None:
-    span = load(network.state, (slot, SPAN, place))
-    sent = if_positive(span, round_down(output_of(rules, now) * GRAIN), 0.0)
+    sent = round_down(output_of(rules, now) * GRAIN)  # an empty place sends to no segment
     store(network.state, (slot, OUTPUT, place), sent)
     if any_positive(abs(sent)):
-        change, total = network.change[onset:], 0.0
         for lane in range(WIDTH):
-            amount = item(network.state, (slot, OUTPUT, place + lane))
-            change[item(network.members, (slot, LENGTH, place + lane))] -= amount
-            total += amount
-        change[0] += total
+            end = np.uint64(onset + item(network.members, (slot, LENGTH, place + lane)))
+            network.change[end] -= item(network.state, (slot, OUTPUT, place + lane))
+        network.change[np.uint64(onset)] += lane_sum(sent)
 
 
 @step

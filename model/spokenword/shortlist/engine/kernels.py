@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.base.engine.parsing import CANDIDATE, with_room
+from spokenword.engine.arrays import fill, zeros
 from spokenword.engine.compiler import Kernel, setup, step
-from spokenword.engine.lanes import WIDTH, is_raised
+from spokenword.engine.lanes import WIDTH, is_raised, splat, store
 from spokenword.engine.program import Program
 from spokenword.shortlist.engine.competition import (
     ACTIVATION,
@@ -57,22 +58,69 @@ def _retire(network: Network, slot: int, freeze: bool) -> None:
     for segment in range(len(frozen) - 1):
         frozen[segment] = frozen[segment + 1]
     network.counts[slot] = 0
-    network.state[slot].fill(0)
+    fill(network.state[slot], 0.0)
     network.members[slot].fill(0)
 
 
 @step
 def _wire(network: Network, slot: int, trie: Trie, traits: NDArray, k: Settings) -> None:
-    members, state = network.members[slot], network.state[slot]
-    for place in range(network.counts[slot]):
+    members, state, count = network.members[slot], network.state[slot], network.counts[slot]
+    for place in range(count):
         state[MATCHES, place] = members[SCORE, place] / MATCH
         state[SPAN, place] = members[LENGTH, place]
-        is_marker = _is_marker(trie, members[NODE, place])
-        row = -members[LENGTH, place] if is_marker else trie.units[members[WORD, place]]
-        for trait in range(traits.shape[1]):
-            state[TRAITS + trait, place] = traits[row, trait]
         if k.reset:
             state[ACTIVATION, place] = 0
+    for trait in range(traits.shape[1]):
+        if len(traits) == 1:
+            for place in range(0, count, WIDTH):
+                store(state, (TRAITS + trait, place), splat(traits[0, trait]))
+            continue
+        for place in range(count):
+            is_marker = _is_marker(trie, members[NODE, place])
+            row = -members[LENGTH, place] if is_marker else trie.units[members[WORD, place]]
+            state[TRAITS + trait, place] = traits[row, trait]
+
+
+@step
+def _search(
+    symbols: NDArray,
+    is_strong: bool,
+    now: int,
+    scoring: Scoring,
+    trie: Trie,
+    traits: NDArray,
+    network: Network,
+    scratch: Scratch,
+    future: Future,
+    k: Settings,
+) -> None:
+    """Bring each open onset's candidates up to date with the first of the symbols."""
+    window, room = len(network.counts), min(k.candidates, len(trie.lengths))
+    paths, path_counts = scratch.paths, scratch.path_counts
+    paths[now % 2, now % window, 0].fill(0)
+    path_counts[now % window] = 1
+    look_ahead(symbols[1:], scoring.outlook, future)
+    for onset in range(max(now - window + 1, 0), now + 1):
+        slot, heard = onset % window, now - onset + 1
+        stress = WEAK if not is_strong else STRONG_ONSET if onset == now else STRONG_INSIDE
+        gain, after = scoring.gains[stress, symbols[0]], paths[1 - now % 2, slot]
+        before = paths[now % 2, slot, : path_counts[slot]]
+        path_counts[slot] = extend_paths(trie, before, gain, scoring.least_entry, future, after)
+        found, count, search = (
+            after[: path_counts[slot]],
+            network.counts[slot],
+            now * window + heard,
+        )
+        members, activation = network.members[slot], network.state[slot, ACTIVATION]
+        if k.cohort_markers:
+            network.counts[slot] = admit_markers(
+                trie, found, gain, scoring, members, activation, count, room, scratch, search
+            )
+        else:
+            network.counts[slot] = admit_words(
+                trie, found, gain, scoring, heard, members, activation, count, room, scratch, search
+            )
+        _wire(network, slot, trie, traits, k)
 
 
 @step
@@ -130,7 +178,7 @@ def simulate(
     keep: the last network and the retired candidates that are ACTIVE, or SCORING above 0 too; or
     else the HISTORY of the network after every segment.
     wanted: per unit, or empty for all.
-    traits: a row per unit, and then row -n for a cohort marker of n phonemes.
+    traits: a row per unit, and then row -n for a cohort marker of n phonemes; or one for all.
     """
     trie, k, start = Trie(*trie_arrays), Settings(*settings), 0
     scoring, results = Scoring(*tables), []
@@ -159,24 +207,28 @@ def _listen(
     window, words = trie.edges.shape[1], len(trie.lengths)
     room = min(k.candidates, words)
     places, slots = WIDTH * (room // WIDTH + 1), min(window, len(symbols))
+    fields = TRAITS + traits.shape[1]
     network = Network(
         np.zeros(window, np.int64),
         np.zeros((slots, 5, places), np.int64),
-        np.zeros((slots, TRAITS + traits.shape[1], places)),
+        zeros(slots * fields, places).reshape((slots, fields, places)),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
         np.zeros(2 * window + 1),
     )
-    scratch = Scratch(np.zeros(words, np.int32), np.empty((words, 3), np.int64), np.zeros(places))
-    # Each open onset has its paths through the trie, before and after the segment.
-    paths, path_counts = np.empty((2, slots, words + 1, 2), np.int64), np.zeros(window, np.int64)
+    scratch = Scratch(
+        np.zeros(words, np.int32),
+        np.empty((words, 3), np.int64),
+        np.zeros(places),
+        np.empty((2, slots, words + 1, 2), np.int64),
+        np.zeros(window, np.int64),
+    )
     future = Future(
         np.zeros(window + PREVIEW, np.int64),
         np.zeros(PREVIEW, np.int64),
         np.zeros(2**PREVIEW, np.int64),
     )
-    rows, used, search = np.empty(slots * room, CANDIDATE), 0, 0
-    status = 0
+    rows, used, status = np.empty(slots * room, CANDIDATE), 0, 0
 
     for now in range(len(symbols)):
         if is_raised(stop):
@@ -188,38 +240,7 @@ def _listen(
                 end = _report(network, trie, now - window, now - 1, wanted, rows, used)
                 used = _keep_contenders(rows, used, end, keep)
             _retire(network, newest, k.freeze)
-        paths[now % 2, newest, 0].fill(0)
-        path_counts[newest] = 1
-        look_ahead(symbols[now + 1 :], scoring.outlook, future)
-
-        for onset in range(oldest, now + 1):
-            slot, search = onset % window, search + 1
-            stress = WEAK if not strong[now] else STRONG_ONSET if onset == now else STRONG_INSIDE
-            gain, after = scoring.gains[stress, symbols[now]], paths[1 - now % 2, slot]
-            before = paths[now % 2, slot, : path_counts[slot]]
-            path_counts[slot] = extend_paths(trie, before, gain, scoring.least_entry, future, after)
-            found, count = after[: path_counts[slot]], network.counts[slot]
-            members, activation = network.members[slot], network.state[slot, ACTIVATION]
-            if k.cohort_markers:
-                network.counts[slot] = admit_markers(
-                    trie, found, gain, scoring, members, activation, count, room, scratch, search
-                )
-            else:
-                heard = now - onset + 1
-                network.counts[slot] = admit_words(
-                    trie,
-                    found,
-                    gain,
-                    scoring,
-                    heard,
-                    members,
-                    activation,
-                    count,
-                    room,
-                    scratch,
-                    search,
-                )
-            _wire(network, slot, trie, traits, k)
+        _search(symbols[now:], strong[now], now, scoring, trie, traits, network, scratch, future, k)
         status = max(status, compete(rules, network, oldest, now + 1 - oldest, k, stop))
 
         if keep == HISTORY or now == len(symbols) - 1:

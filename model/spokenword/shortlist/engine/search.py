@@ -54,6 +54,9 @@ class Scratch(NamedTuple):
     """Per word: the number of the last search that found it in its candidate set."""
     queue: NDArray
     activation: NDArray
+    paths: NDArray
+    """Each open onset's (node, score) pairs, before a segment and after it."""
+    path_counts: NDArray
 
 
 class Future(NamedTuple):

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.engine.arrays import fill, zeros
 from spokenword.engine.compiler import setup, step
 from spokenword.engine.lanes import (
     WIDTH,
@@ -18,7 +19,7 @@ from spokenword.engine.lanes import (
 )
 from spokenword.engine.program import Program
 from spokenword.trace.engine import noise
-from spokenword.trace.engine.grid import MARGIN, Grid, blocks, fill, set_output, zeros
+from spokenword.trace.engine.grid import MARGIN, Grid, blocks, set_output
 from spokenword.trace.engine.rules import Constants, feature_net, output_of, update
 
 FEATURE, DIMENSION, COLUMN = range(3)

@@ -7,9 +7,9 @@ reaches past either end of the Trace needs no test. Slice s is phase s % 3 of po
 
 from typing import NamedTuple
 
-import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.engine.arrays import fill, zeros
 from spokenword.engine.compiler import setup, step
 from spokenword.engine.lanes import WIDTH, Lanes, if_positive, load, multiply_add, splat, store
 from spokenword.engine.program import Program
@@ -46,14 +46,6 @@ def blocks(positions: int) -> int:
 
 
 @setup
-def zeros(rows: int, columns: int) -> NDArray:
-    """Rows that start on a cache line, as long as `columns` is a multiple of WIDTH."""
-    flat = np.zeros(rows * columns + WIDTH)
-    skip = -(np.int64(flat.ctypes.data) // 8) % WIDTH
-    return flat[skip : skip + rows * columns].reshape((rows, columns))
-
-
-@setup
 def new_grid(slices: int, longest: int) -> Grid:
     positions = slices // 3
     columns = WIDTH * blocks(positions + 1 + 2 * longest) + 2 * MARGIN
@@ -67,12 +59,6 @@ def new_grid(slices: int, longest: int) -> Grid:
 @setup
 def new_rivalry(longest: int, columns: int) -> Rivalry:
     return Rivalry(zeros(longest + 1, columns), zeros(1, columns), zeros(longest + 1, columns))
-
-
-@step
-def fill(array: NDArray, value: float) -> None:
-    for index in range(0, array.size, WIDTH):
-        store(array, index, splat(value))
 
 
 @step

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.engine.arrays import fill, zeros
 from spokenword.engine.compiler import setup, step
 from spokenword.engine.lanes import (
     WIDTH,
@@ -21,12 +22,10 @@ from spokenword.trace.engine.grid import (
     MARGIN,
     Grid,
     Rivalry,
-    fill,
     linked,
     new_rivalry,
     set_output,
     share_inhibition,
-    zeros,
 )
 from spokenword.trace.engine.rules import Constants, output_of, phoneme_net, update
 

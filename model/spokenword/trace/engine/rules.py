@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from spokenword.engine.program import rule
+from spokenword.engine.program import rule, switch
 
 SIGNATURES = {
     "resting_level": ("word",),
@@ -17,6 +17,7 @@ SIGNATURES = {
 }
 resting_level, output_of, update, feature_net, phoneme_net, *_of_words = map(rule, SIGNATURES)
 word_net, word_feedback, word_rivalry, word_load = _of_words
+is_weighted_up, is_weighted_down = switch("up"), switch("down")
 
 
 class Constants(NamedTuple):

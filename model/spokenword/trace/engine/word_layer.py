@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.engine.arrays import zeros
 from spokenword.engine.compiler import inline, setup, step
 from spokenword.engine.lanes import (
     WIDTH,
@@ -17,6 +18,7 @@ from spokenword.engine.lanes import (
     add_to,
     any_above,
     any_positive,
+    following,
     if_positive,
     item,
     lane_max,
@@ -27,9 +29,11 @@ from spokenword.engine.lanes import (
 )
 from spokenword.engine.program import Program
 from spokenword.trace.engine import noise
-from spokenword.trace.engine.grid import MARGIN, Grid, Rivalry, blocks, linked, new_rivalry, zeros
+from spokenword.trace.engine.grid import MARGIN, Grid, Rivalry, blocks, linked, new_rivalry
 from spokenword.trace.engine.rules import (
     Constants,
+    is_weighted_down,
+    is_weighted_up,
     output_of,
     resting_level,
     update,
@@ -42,7 +46,7 @@ UNROLLED = 12
 
 
 class Words(NamedTuple):
-    """Word units, sorted into groups whose members the rules treat alike, but for their feedback.
+    """Word units, sorted into groups whose members the rules treat alike.
 
     Group g holds the rows first[g]:first[g + 1].
     """
@@ -59,7 +63,7 @@ class Words(NamedTuple):
     """(row, trait)"""
     up: NDArray
     down: NDArray
-    """A weight for each of `phonemes`. Empty if all are 1 and all words feed back alike."""
+    """A weight for each of `phonemes`. Empty unless the rules have that switch."""
 
 
 class WordLayer(NamedTuple):
@@ -194,36 +198,43 @@ def _send(
     (row, members, link, length), output = cohort, output_of(rules, now)
     rivalry = if_positive(exists, word_rivalry(rules, output, (words.traits, row)), 0.0)
     add_to(layer.rivalry.sent, (length, at), rivalry * float(members))
-    if len(words.down) == 0:
+    if not is_weighted_down(rules):
         sent = if_positive(exists, word_feedback(rules, output, (words.traits, row)), 0.0)
-        for index in range(link, link + members * length * any_positive(abs(sent))):
-            add_to(to_phonemes, at + np.int64(item(layer.links, index)), sent)
+        end = link + members * length
+        while link < end:
+            add_to(to_phonemes, at + np.int64(item(layer.links, link)), sent)
+            link = following(link)
         return
-    for member in range(members):
-        sent = if_positive(exists, word_feedback(rules, output, (words.traits, row + member)), 0.0)
-        for index in range(link + member * length, link + (member + 1) * length):
-            weighted = sent * item(words.down, index)
-            add_to(to_phonemes, at + np.int64(item(layer.links, index)), weighted)
+    for member in range(row, row + members):
+        sent = if_positive(exists, word_feedback(rules, output, (words.traits, member)), 0.0)
+        end = link + length
+        while link < end:
+            add_to(
+                to_phonemes, at + np.int64(item(layer.links, link)), sent * item(words.down, link)
+            )
+            link = following(link)
 
 
 @inline
 def _support(
-    excitation: NDArray, links: NDArray, weights: NDArray, link: int, heard: int
+    rules: Program, excitation: NDArray, links: NDArray, weights: NDArray, link: int, heard: int
 ) -> tuple[Lanes, Lanes]:
     """The input from a word's phonemes, with its weights and without."""
-    total = load(excitation, item(links, link))
-    if len(weights):
-        weighted = total * item(weights, link)
-        for index in range(link + 1, link + heard):
-            each = load(excitation, item(links, index))
-            weighted, total = multiply_add(each, item(weights, index), weighted), total + each
+    total, end = load(excitation, item(links, link)), link + heard
+    if is_weighted_up(rules):
+        weighted, link = total * item(weights, link), link + 1
+        while link < end:
+            each = load(excitation, item(links, link))
+            weighted, total = multiply_add(each, item(weights, link), weighted), total + each
+            link = following(link)
         return weighted, total
     for index in range(1, UNROLLED):  # a fixed bound lets the compiler write the loop out in full
         if index >= heard:
             return total, total
         total += load(excitation, item(links, link + index))
-    for index in range(UNROLLED, heard):
-        total += load(excitation, item(links, link + index))
+    link += UNROLLED
+    while link < end:
+        total, link = total + load(excitation, item(links, link)), following(link)
     return total, total
 
 
@@ -261,7 +272,7 @@ def update_words(
             received = load(layer.rivalry.received, (length, at))
             slots, rest = load(grid.slots, (length, at)), resting_level(rules, word)
             phonemes = min(length, heard)
-            support, own = _support(excitation, layer.links, words.up, link, phonemes)
+            support, own = _support(rules, excitation, layer.links, words.up, link, phonemes)
             for cohort in range(item(first_cohort, group), item(first_cohort, group + 1)):
                 now, rivals = load(activation, row * WIDTH), received
                 if any_above(now, k.words_silent_up_to):  # a word does not inhibit itself
@@ -270,8 +281,10 @@ def update_words(
                 net = word_net(rules, support * takes_input, mismatching, rivals, word)
                 # The processor can fetch the next cohort's input while it updates this one.
                 members = item(heads, cohort + 1) - row
-                following = link + members * length
-                support, own = _support(excitation, layer.links, words.up, following, phonemes)
+                next_link = link + members * length
+                support, own = _support(
+                    rules, excitation, layer.links, words.up, next_link, phonemes
+                )
                 if noisy:
                     draw = noise.normal(normals, block_key, item(layer.labels, row))
                     net = multiply_add(draw, spread, net)
@@ -280,4 +293,4 @@ def update_words(
                 if any_above(now, k.words_silent_up_to):
                     sender = (row, members, link, length)
                     _send(rules, layer, words, sender, now, exists, at, to_phonemes)
-                row, link = row + members, following
+                row, link = row + members, next_link
