@@ -5,6 +5,7 @@ Scores are whole tenths (match = 10), so that ties and the entry criterion are e
 """
 
 from dataclasses import dataclass
+from math import floor
 from typing import NamedTuple
 
 MID_CLASSES = {
@@ -125,6 +126,18 @@ class Shortlist:
         end = c.onset + c.length
         return end if self.p.overlap == "full" else min(end, len(self.input))
 
+    def output(self, activation):
+        return max(activation, 0)
+
+    def net(self, c, rivals):
+        return self.p.excitation * (c.score / 10) - self.p.inhibition * rivals
+
+    def update(self, a, net):
+        p = self.p
+        effect = net * (p.a_max - a) if net > 0 else net * (a - p.a_min)
+        a += (effect - p.decay * a) / p.substeps
+        return min(p.a_max, max(p.a_min, a)) if p.clip else a
+
     def compete(self):
         p, nodes = self.p, self.candidates()
         frozen = self.retired if p.freeze else []
@@ -141,12 +154,8 @@ class Shortlist:
             seen = list(act) if p.update == "sync" else act
             for i, c in enumerate(nodes):
                 # Whole units of 2**-40: the sum is exact, so its order cannot break a tie.
-                rivals = sum(n * int(seen[j] * 2**40) for j, n in links[i] if seen[j] > 0) / 2**40
-                net = p.excitation * (c.score / 10) - p.inhibition * rivals
-                a = act[i]
-                effect = net * (p.a_max - a) if net > 0 else net * (a - p.a_min)
-                a += (effect - p.decay * a) / p.substeps
-                act[i] = min(p.a_max, max(p.a_min, a)) if p.clip else a
+                rivals = sum(n * floor(self.output(seen[j]) * 2**40) for j, n in links[i]) / 2**40
+                act[i] = self.update(act[i], self.net(c, rivals))
             if self.log is not None:
                 self.log.append(
                     {(c.word.text, c.onset): a for c, a in zip(nodes, act, strict=False)}

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import spokenword as sw
 from reference import equations, units
+from reference.edits import random_world
 
 ROOT = Path(__file__).parents[2]
 SMALL, SLEX = ROOT / "tests/data/expected-small.npz", ROOT.parent / "shared/trace/expected-slex.npz"
@@ -43,17 +44,6 @@ def test_the_jtrace_preset_gives_the_numbers_of_tracejs():
         run.words().sel(slice=12).to_series()[list(zip(expected.cycle, expected.word, strict=True))]
     )
     assert_allclose(ours, expected.activation, atol=0.001)
-
-
-def random_world(rng, phonemes, dimensions, values, words, longest):
-    shape = (phonemes, dimensions, values)
-    weights = rng.random(shape) * (rng.random(shape) < 0.3)
-    weights[np.arange(phonemes), 0, rng.integers(values, size=phonemes)] = 1
-    symbols = [*(f"p{index}" for index in range(phonemes - 1)), "-"]
-    drawn = (rng.choice(symbols, rng.integers(1, longest + 1)).tolist() for _ in range(words))
-    lexicon = list(dict.fromkeys(map(tuple, drawn)))
-    segments = ["-", *lexicon[0], *lexicon[-1], "-"][: rng.integers(1, 20)]
-    return dict(zip(symbols, weights, strict=True)), lexicon, segments
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -71,7 +71,7 @@ class Equations:
             root = graph.trace(call)
             if "step" in self._signatures[name] and "step" not in graph.inputs[root]:
                 raise TypeError("it must scale its change by step, the share of a cycle to take")
-            is_ours = call.func.__module__.startswith("spokenword.")
+            is_ours = str(call.func.__module__).startswith("spokenword.")
             if not is_ours and graph.trace(call) != root:
                 raise TypeError("it gives another result each time, but may not draw or remember")
         return root

@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from difflib import get_close_matches
-from inspect import isfunction
+from inspect import isfunction, signature
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -66,8 +66,15 @@ def choose_rules(source: RulesSource, published: type[Chosen]) -> type[Chosen]:
     known = [name for name, each in vars(published).items() if isfunction(each) and name[0] != "_"]
     for name in own.keys() - called - set(dir(published)):
         valid = known if isfunction(own[name]) else published.names()
-        if name not in rules.names() and get_close_matches(name, valid):
+        if name not in rules.names() and get_close_matches(name, valid, cutoff=0.8):
             raise unknown("rule" if valid is known else "parameter", name, valid, rules.__name__)
+    for name in (own.keys() & known) - set(rules.names()):
+        usual = list(signature(getattr(published, name)).parameters)
+        try:
+            signature(own[name]).bind(*usual)
+        except TypeError:
+            form = f"{name}({', '.join(usual)})"
+            raise InputError(f"The rule {rules.__name__}.{name} must be a method {form}.") from None
     for each in fields(rules):
         if each.name in known:
             raise InputError(f"{each.name} is a rule. Give the parameter another name.")

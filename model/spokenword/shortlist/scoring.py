@@ -17,7 +17,7 @@ from spokenword.shortlist.trie import phoneme_bits
 
 LARGEST_SCORE = 1000
 """For one segment."""
-_TRIED = [*range(-200, -20, 20), *(np.arange(-80, 280) / 4).tolist(), *range(70, 200, 20)]
+_TRIED = [-64, -16, -8, -4, *(quarter / 4 for quarter in range(-8, 24)), *range(6, 17), 32, 64]
 """The scores at which the entry criterion is first tried."""
 
 

@@ -84,13 +84,16 @@ class Rules(TraceParameters):
 
     def familiarity(self, word: Word) -> float:
         """The strength of a word's links, both ways."""
-        by_frequency = self.frequency_weight * np.log10(word.frequency or 1)
-        return max(0, 1 + by_frequency + self.prime_weight * np.log10(word.prime or 1))
+        frequency, prime = (np.where(each > 0, each, 1) for each in (word.frequency, word.prime))
+        gain = self.frequency_weight * np.log10(frequency) + self.prime_weight * np.log10(prime)
+        return np.maximum(1 + gain, 0)
 
     def attention(self, word: Word) -> tuple[float, float, float]:
         """A word's constant input, and the gains on its excitation and its inhibition."""
         gain = self.attention_gain
-        share = min(1, word.mean_length / word.length) if self.length_normalization else 1
+        share = np.where(
+            self.length_normalization, np.minimum(word.mean_length / word.length, 1), 1
+        )
         return (
             gain * word.context - self.attention_bias,
             gain * self.familiarity(word),

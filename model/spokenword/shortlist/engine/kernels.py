@@ -102,15 +102,12 @@ def _search(
     look_ahead(symbols[1:], scoring.outlook, future)
     for onset in range(max(now - window + 1, 0), now + 1):
         slot, heard = onset % window, now - onset + 1
+        search = now * window + heard
         stress = WEAK if not is_strong else STRONG_ONSET if onset == now else STRONG_INSIDE
         gain, after = scoring.gains[stress, symbols[0]], paths[1 - now % 2, slot]
         before = paths[now % 2, slot, : path_counts[slot]]
         path_counts[slot] = extend_paths(trie, before, gain, scoring.least_entry, future, after)
-        found, count, search = (
-            after[: path_counts[slot]],
-            network.counts[slot],
-            now * window + heard,
-        )
+        found, count = after[: path_counts[slot]], network.counts[slot]
         members, activation = network.members[slot], network.state[slot, ACTIVATION]
         if k.cohort_markers:
             network.counts[slot] = admit_markers(
