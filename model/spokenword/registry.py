@@ -13,6 +13,8 @@ MODELS = {
     "trace1": "TraceI",
 }
 """Each folder, and the class in its model.py."""
+WORD_MODELS = [name for name in MODELS if name != "trace1"]
+"""Those that take text, known without importing any. The first is the default."""
 
 
 def model_type(name: str) -> Any:

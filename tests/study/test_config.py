@@ -6,7 +6,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import spokenword as sw
-from spokenword.study.config import SCHEMA, check_config, from_text, read_config
+from spokenword.study.choice import from_text
+from spokenword.study.config import check_config, read_config
 from spokenword.study.plan import Plan
 
 
@@ -87,7 +88,7 @@ def test_the_shipped_configuration_is_the_default_one_and_fits_its_notebooks(mon
     monkeypatch.chdir(root)
     config = read_config(root)
     assert config | {"notebooks": {}} == check_config({}, root)
-    assert all(f"\n{key}:" in (root / "config.yaml").read_text() for key in SCHEMA)
+    assert all(f"\n{key}:" in (root / "config.yaml").read_text() for key in config)
     assert Plan(config).config == config
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from contextlib import ExitStack
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,15 +14,15 @@ import spokenword as sw
 from spokenword import files
 from spokenword.base.model import WordModel
 from spokenword.cli.messages import one_line, warn
-from spokenword.cli.models import MODELS, as_value, model_type, set_up, transcribe
+from spokenword.cli.models import set_up, transcribe
 from spokenword.errors import InputError
 from spokenword.files.output import STANDARD_OUTPUT, check_output, replacing
 from spokenword.files.spreadsheet import table_rows, write_csv
 from spokenword.phonemes import SILENCE
+from spokenword.registry import WORD_MODELS, model_type
+from spokenword.study.choice import Choice
 
 if TYPE_CHECKING:
-    from pathlib import Path
-
     import pandas as pd
 
 MOST_ACTIVE = 10
@@ -33,22 +34,23 @@ def _setting(text: str) -> tuple[str, Any]:
     if not equals or not value:
         raise InputError(f"--set takes NAME=VALUE, such as word_decay=0.04, not {text!r}.")
     try:
-        return name, as_value(name, yaml.load(value, yaml.BaseLoader))
+        return name, yaml.load(value, yaml.BaseLoader)
     except yaml.YAMLError:
         forms = "a number, true, false, [a, list] or {word: number}"
         raise InputError(f"Cannot read the value in --set {text!r}. Write {forms}.") from None
 
 
 def _prepare(
-    model: str, settings: tuple[str, ...], cycles: int | None, seed: int | None, **sources: Any
+    settings: tuple[str, ...], cycles: int | None, **chosen: Any
 ) -> tuple[WordModel, dict[str, Any]]:
     """The model, and the options for its `run`."""
-    values = dict(map(_setting, settings))
+    choice = Choice(parameters=dict(map(_setting, settings)), **chosen)
     if cycles is not None:
-        if model != "trace":
-            raise InputError(f"--cycles is for the model trace: {model} steps by the segment.")
-        values["cycles"] = cycles
-    setup = set_up(model, values, seed=seed, **sources)
+        if "cycles" not in model_type(choice.model).run_options():
+            names = [name for name in WORD_MODELS if "cycles" in model_type(name).run_options()]
+            raise InputError(f"--cycles is for the model {' or '.join(names)}, not {choice.model}.")
+        choice.parameters["cycles"] = cycles
+    setup, seed = set_up(choice, Path()), choice.seed
     built = setup.build()
     if seed is not None and not built.is_noisy and "seed" not in setup.arguments:
         warn("--seed has no effect, as the model has no noise.")
@@ -164,10 +166,11 @@ def check(file: str, convert: str | None, **keywords: Any) -> None:
         "stress": f"marked in {sum(bool(entry.strong) for entry in lexicon):,} entries",
         "first words": ", ".join(f"{e.word} /{e.pronunciation}/" for e in lexicon.words[:3]),
     }
-    for name in MODELS:
+    for name in WORD_MODELS:
+        model = model_type(name)
+        untrained = {"updates": 0} if "updates" in model.parameter_type().names() else {}
         try:
-            untrained: Any = {"updates": 0} if name == "recurrent" else {}
-            model_type(name)(**{"lexicon": lexicon, **untrained})
+            model(lexicon=lexicon, **untrained)
             facts[name] = "accepts it"
         except InputError as error:
             facts[name] = f"refuses it. {error}"

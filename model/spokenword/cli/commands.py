@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from spokenword.cli.arguments import StimulusCommand
-from spokenword.cli.models import MODELS
+from spokenword.registry import MODELS, WORD_MODELS
 
 Command = Callable[..., None]
 _phonology = click.option(
@@ -21,9 +21,10 @@ _encoding = click.option("--encoding", metavar="NAME", help="Such as latin-1. De
 _MODEL_OPTIONS = [
     click.option(
         "--model",
-        type=click.Choice(MODELS, case_sensitive=False),
-        default="trace",
-        help="Default: trace.",
+        type=click.Choice(list(MODELS), case_sensitive=False),
+        metavar="NAME",
+        default=WORD_MODELS[0],
+        help=f"{', '.join(WORD_MODELS)}. Default: the first.",
     ),
     click.option(
         "--lexicon",
@@ -36,6 +37,7 @@ _MODEL_OPTIONS = [
         metavar="NAME",
         help="jtrace, chapter or frequency for TRACE; 1994 or metrical for Shortlist.",
     ),
+    click.option("--rules", metavar="FILE.py:CLASS", help="Your subclass of the model's Rules."),
     click.option(
         "--parameter-file", metavar="FILE", help="TRACE's parameters, from jTRACE or the C program."
     ),
@@ -170,7 +172,7 @@ def sweep(spec: str, options: tuple[str, ...]) -> None:
     Run the same command again to resume after a kill. SPEC is a YAML file such as:
 
     \b
-      model: trace                  # also: lexicon, phonology, preset, parameter_file
+      model: trace                  # also: lexicon, phonology, preset, rules, parameter_file
       parameters: {input_noise: 0.5, cycles: 80}
       stimuli: ["-pl^g-", "-bl^d-"] # or a file; with `spelled: true`, words
       grid: {word_to_phoneme: [0, 0.015, 0.03]}

@@ -1,112 +1,75 @@
 """Find, read and check config.yaml."""
 
-from collections.abc import Callable, Mapping
-from contextlib import suppress
+import inspect
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
+from pydantic import BeforeValidator
 
 from spokenword.errors import InputError, unknown
-from spokenword.files import SHIPPED_LEXICONS, read_phonology
-from spokenword.parameters import Parameters, check_whole
-from spokenword.shortlist.parameters import ShortlistParameters
-from spokenword.trace.parameters import TraceParameters
+from spokenword.files import SHIPPED_LEXICONS
+from spokenword.registry import model_type
+from spokenword.study.choice import Choice, from_text
+from spokenword.study.schema import Keys, Switch, validated, whole
 
-MODELS: dict[str, type[Parameters]] = {"trace": TraceParameters, "shortlist": ShortlistParameters}
 PUBLISHED: dict[str, dict[str, str]] = {"trace": {}, "shortlist": {"preset": "1994"}}
 """What makes each model that of its paper's figures, which the study runs unless told otherwise."""
-_WORDS = {"true": True, "false": False, "null": None, "none": None, ".inf": float("inf")}
+MODELS = tuple(PUBLISHED)
+
+_may_be_blank = BeforeValidator(lambda value: {} if value is None else value)
+_may_be_one = BeforeValidator(lambda runs: runs if isinstance(runs, list) and runs else [runs])
+Settings = Annotated[dict[str, Any], _may_be_blank]
+Runs = Annotated[list[Settings], _may_be_one]
 
 
-def from_text(value: Any) -> Any:
-    """The value that some text stands for: `--config` gives nested values as text, and so does
-    YAML with 1e-3."""
-    if isinstance(value, list):
-        return [from_text(each) for each in value]
-    if isinstance(value, Mapping):
-        return {key: from_text(each) for key, each in value.items()}
-    if not isinstance(value, str):
-        return value
-    for number in (int, float):
-        with suppress(ValueError):
-            return number(value)
-    return _WORDS.get(value.lower(), value)
+@dataclass
+class Config(Keys):
+    seed: Annotated[int, whole(0, 2**31 - 1)] = 1986  # Study.seeds adds 32 bits to it
+    trace_lexicon: str = "trace"
+    shortlist_lexicon: str = "british6k"
+    trace: Settings = field(default_factory=dict)
+    shortlist: Settings = field(default_factory=dict)
+    robustness: Switch = True
+    notebooks: Annotated[dict[str, Runs], _may_be_blank] = field(default_factory=dict)
+    """The plan checks these overrides against the notebooks."""
 
 
-def _mapping(key: str, value: Any) -> dict[str, Any]:
-    if value is not None and not isinstance(value, Mapping):
-        raise InputError(f"{key} must be a mapping, such as {{name: value}}, not {value!r}.")
-    return {str(name): each for name, each in (value or {}).items()}
-
-
-def _seed(key: str, value: Any, root: Path) -> int:
-    return check_whole(key, from_text(value), 0, 2**31 - 1)  # Study.seeds adds 32 bits to it
-
-
-def _switch(key: str, value: Any, root: Path) -> bool:
-    if not isinstance(switch := from_text(value), bool):
-        raise InputError(f"{key} must be true or false, not {value!r}.")
-    return switch
-
-
-def _lexicon(key: str, value: Any, root: Path) -> str:
-    if value in SHIPPED_LEXICONS or (root / str(value)).is_file():
-        return str(value)
-    hint = unknown("lexicon", value, SHIPPED_LEXICONS)
-    raise InputError(f"{key}: there is no file {root / str(value)}. {hint}")
-
-
-def _model(key: str, value: Any, root: Path) -> dict[str, Any]:
-    given = PUBLISHED[key] | from_text(_mapping(key, value))
+def _checked_model(name: str, settings: dict[str, Any], root: Path) -> dict[str, Any]:
+    given = PUBLISHED[name] | from_text(settings)
+    if given == PUBLISHED[name]:  # which spares Snakemake the import of the model
+        return given
     if isinstance(given.get("preset"), int):
         given["preset"] = str(given["preset"])
-    options = {"preset": None, "phonology": None} if key == "trace" else {"preset": None}
-    valid = [*MODELS[key]().to_dict(), *options]
-    for name, each in given.items():
-        if name not in valid:
-            raise unknown("parameter", name, valid, f"the configuration's {key}")
-        if name in options and not isinstance(each, str | None):
-            raise InputError(f"{key}: {name} must be a name, not {each!r}.")
-    try:
-        MODELS[key].create(**{name: given[name] for name in given if name != "phonology"})
-        if phonology := given.get("phonology"):
-            if (root / phonology).is_file():
-                given["phonology"] = str(root / phonology)
-            read_phonology(given["phonology"])
-    except (InputError, OSError) as error:
-        raise InputError(f"{key}: {error}") from None
-    return given
-
-
-def _notebooks(key: str, value: Any, root: Path) -> dict[str, list[dict[str, Any]]]:
-    """A list of overrides for each notebook. The plan checks them against the notebooks."""
-    listed = {
-        name: runs if isinstance(runs, list) and runs else [runs]
-        for name, runs in _mapping(key, value).items()
+    if (phonology := given.get("phonology")) and (root / str(phonology)).is_file():
+        given["phonology"] = str(root / str(phonology))
+    accepted = inspect.signature(model_type(name)).parameters
+    named = {
+        key: given[key]
+        for key in ("phonology", "preset", "rules")
+        if key in given and key in accepted
     }
-    return {name: [_mapping(f"{key}: {name}", run) for run in listed[name]] for name in listed}
-
-
-SCHEMA: dict[str, tuple[Any, Callable[[str, Any, Path], Any]]] = {
-    "seed": (1986, _seed),
-    "trace_lexicon": ("trace", _lexicon),
-    "shortlist_lexicon": ("british6k", _lexicon),
-    "trace": ({}, _model),
-    "shortlist": ({}, _model),
-    "robustness": (True, _switch),
-    "notebooks": ({}, _notebooks),
-}
-"""Each key's default, and the function that checks its value."""
+    values = {key: each for key, each in given.items() if key not in named}
+    choice = validated(Choice, {"model": name, "parameters": values, **named}, name)
+    model, arguments, _ = choice.set_up(root)
+    model.parameter_type(arguments.get("rules")).create(choice.preset, **values)
+    return given
 
 
 def check_config(config: Any, root: Path) -> dict[str, Any]:
     """The configuration with every key, and every value checked and of its proper type."""
-    given = _mapping("The configuration", config)
-    for key in given:
-        if key not in SCHEMA:
-            raise unknown("key", key, SCHEMA, "the configuration")
-    return {key: check(key, given.get(key, usual), root) for key, (usual, check) in SCHEMA.items()}
+    checked = vars(validated(Config, {} if config is None else config, "the configuration"))
+    for name in MODELS:
+        lexicon = checked[key := f"{name}_lexicon"]
+        if lexicon not in SHIPPED_LEXICONS and not (root / lexicon).is_file():
+            hint = unknown("lexicon", lexicon, SHIPPED_LEXICONS)
+            raise InputError(f"{key}: there is no file {root / lexicon}. {hint}")
+        try:
+            checked[name] = _checked_model(name, checked[name], root)
+        except InputError as error:
+            raise InputError(f"{name}: {error}") from None
+    return checked
 
 
 def find_root() -> Path:

@@ -15,6 +15,7 @@ import spokenword as sw
 from spokenword import files
 from spokenword.base.model import Model, WordModel, spawn_seeds
 from spokenword.errors import InputError
+from spokenword.files.scripts import read_script
 from spokenword.study import config, exhibits, robustness
 from spokenword.study.claims import COLUMNS, Claim
 
@@ -59,7 +60,14 @@ class Study:
         name = model.__name__.lower()
         lexicon = self.settings[f"{name}_lexicon"]
         source = lexicon if lexicon in files.SHIPPED_LEXICONS else self.path(lexicon)
-        built = model(**{"lexicon": source, **self.settings[name], **changes})
+        configured = {"lexicon": source, **self.settings[name]}
+        for given in (configured, changes):
+            if isinstance(given.get("rules"), str):
+                given["rules"] = read_script(given["rules"], self.root)
+        if configured.get("rules") and "rules" in changes:  # their parameters go with them
+            built = model(**configured).replace(**changes)
+        else:
+            built = model(**configured | changes)
         present = {entry.phonemes for entry in built.lexicon}
         if missing := [
             each for each in built.lexicon.as_own(words) if each.phonemes not in present

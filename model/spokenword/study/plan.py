@@ -12,7 +12,8 @@ from typing import Any
 
 from spokenword.errors import InputError, unknown
 from spokenword.study import jobs
-from spokenword.study.config import MODELS, check_config, from_text
+from spokenword.study.choice import from_text
+from spokenword.study.config import MODELS, check_config
 from spokenword.study.jobs import Job
 from spokenword.study.source import Source
 
@@ -80,7 +81,8 @@ def _check_overrides(given: Mapping[str, Any], source: Source) -> dict[str, Any]
 def _files_named(strings: Iterable[str]) -> set[Path]:
     """The files that these strings name. A path into stimuli/ may be only the start of one."""
     found: set[Path] = set()
-    for path in map(Path, strings):
+    for text in strings:
+        path = Path(os.path.expanduser(re.sub(r"(?<=\.py):\w+$", "", text)))  # file.py:Class
         if path.is_relative_to(STIMULI):
             nearest = next(filter(os.path.exists, [path, *path.parents[:-1]]), STIMULI)
             found.update(file for file in files_under(nearest) if not file.is_relative_to(RECIPES))
@@ -139,7 +141,8 @@ class Plan:
         settings = self._settings(name)
         given = [value for value in self.jobs[name].overrides.values() if isinstance(value, str)]
         configured = [settings.get(f"{model}_lexicon") for model in MODELS]
-        configured.append(settings.get("trace", {}).get("phonology"))
+        for model in settings.keys() & MODELS:
+            configured += [settings[model].get("phonology"), settings[model].get("rules")]
         found = _files_named([*self._sources[name].strings, *given, *filter(None, configured)])
         for folder in filter(os.path.isdir, given):
             if not Path.cwd().is_relative_to(Path(folder).resolve()):

@@ -11,7 +11,7 @@ from contextlib import suppress
 import pytest
 
 import spokenword as sw
-from spokenword.cli.shards.folder import JOB_LOCK, RUN_LOCK, locked
+from spokenword.cli.shards.launch import claim
 
 STIMULI = ["-pl^g-", "-bl^d-", "-bar-"]
 GATED = """
@@ -44,8 +44,8 @@ def wait_for(condition):
         time.sleep(0.05)
 
 
-def is_free(lock):
-    with suppress(sw.InputError), locked(lock):
+def is_free(root):
+    with suppress(sw.InputError), claim(root):
         return True
     return False
 
@@ -71,7 +71,7 @@ def test_a_killed_sweep_resumes_but_not_while_it_is_alive(spec, assert_holds):
         assert refused.stderr.startswith("Error: Another run")
     finally:
         os.killpg(first.pid, signal.SIGKILL)
-    wait_for(lambda: all(is_free(home / "out.shards" / lock) for lock in (RUN_LOCK, JOB_LOCK)))
+    wait_for(lambda: is_free(home / "out.shards"))
     assert output.read_text() == "old"
 
     before = finished(path)

@@ -10,9 +10,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import pandas as pd
+from filelock import FileLock
 
 from spokenword.cli.messages import errors_as_one_line, warn
-from spokenword.cli.shards.folder import JOB_LOCK, PLAN, locked, shard_path
 from spokenword.errors import InputError
 from spokenword.files.output import replacing
 from spokenword.files.spreadsheet import table_rows, write_csv
@@ -48,17 +48,16 @@ def joined_rows(shards: list[Path]) -> Iterator[list[str]]:
 
 
 def main(task: str, threads: str = "1") -> None:
-    folder = Path.cwd()
     warnings.showwarning = lambda message, *_, **__: warn(message)
-    with errors_as_one_line(), locked(folder.parent / JOB_LOCK, shared=True):
-        digest, plan = pickle.loads((folder / PLAN).read_bytes())
+    with errors_as_one_line(), FileLock(f"../locks/{task}"):
+        plan = pickle.loads(Path("plan.pickle").read_bytes())
+        shards = [Path(f"shards/{shard}.csv.gz") for shard in range(plan.shards)]
         if task == "join":
-            shards = [shard_path(folder, shard) for shard in range(plan.shards)]
             write_csv(joined_rows(shards), plan.output)
-        elif plan.digest() != digest:
+        elif plan.digest() != Path.cwd().name:
             raise InputError("This job's spokenword is not the version that started the sweep.")
         else:
-            write_shard(plan.run(int(task), int(threads)), shard_path(folder, int(task)))
+            write_shard(plan.run(int(task), int(threads)), shards[int(task)])
 
 
 if __name__ == "__main__":

@@ -8,19 +8,20 @@ import signal
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from itertools import chain
 from pathlib import Path
 
 import click
+from filelock import FileLock, Timeout
 
 from spokenword.cli.messages import ERROR, WARNING
-from spokenword.cli.shards.folder import JOB_LOCK, PLAN, RUN_LOCK, locked, shard_path
 from spokenword.cli.shards.plan import Plan
 from spokenword.errors import InputError
 from spokenword.files.output import remove_drafts, replacing
 
 SNAKEFILE = Path(__file__).with_name("Snakefile")
-# A shard appears whole or not at all, and our own lock cannot go stale as Snakemake's does.
+# A shard appears whole or not at all, and our own locks cannot go stale as Snakemake's does.
 _OPTIONS = ["--rerun-triggers", "mtime", "--ignore-incomplete", "--nolock"]
 _QUIET = ["--quiet", "host", "rules", "reason"]
 _SAYS_WHERE = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile")
@@ -28,15 +29,12 @@ _SAYS_WHERE = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile")
 
 def launch(plan: Plan, options: Sequence[str] = ()) -> Path | None:
     """Run the missing shards and join them. Returns the output, or None after a dry run."""
-    root, digest = plan.output.with_suffix(".shards"), plan.digest()
-    folder = root / digest
-    root.mkdir(exist_ok=True)
-    with locked(root / RUN_LOCK) as lock:
-        with locked(root / JOB_LOCK):
-            _prepare(plan, folder)
-        done = sum(shard_path(folder, shard).exists() for shard in range(plan.shards))
+    folder = plan.output.with_suffix(".shards") / plan.digest()
+    with claim(folder.parent):
+        _prepare(plan, folder)
+        done = len(list(folder.glob("shards/[0-9]*.csv.gz")))
         click.echo(f"{plan.trials:,} runs in {plan.shards:,} shards, {done:,} done.", err=True)
-        status = _snakemake(folder, options, lock)
+        status = _snakemake(folder, options)
         logs = _read_logs(folder)
         for line in dict.fromkeys(chain.from_iterable(logs.values())):
             if line.startswith(WARNING):  # nobody reads the logs of shards that succeed
@@ -46,23 +44,37 @@ def launch(plan: Plan, options: Sequence[str] = ()) -> Path | None:
         return plan.output if (folder / "logs" / "join.log").exists() else None
 
 
+def claim(root: Path) -> AbstractContextManager[object]:
+    """The command's lock, if Snakemake and the jobs have let go of theirs, as they do in dying."""
+    (root / "locks").mkdir(parents=True, exist_ok=True)
+    try:
+        for path in root.glob("locks/*"):
+            with FileLock(path, timeout=0):
+                pass
+        return FileLock(root / "locks" / "command").acquire(timeout=0)
+    except Timeout:
+        raise InputError(
+            f"Another run, or a job that it started, is still at work in {root}. "
+            "Wait for it or stop it, and then try again."
+        ) from None
+
+
 def _prepare(plan: Plan, folder: Path) -> None:
     (folder / "shards").mkdir(parents=True, exist_ok=True)
     remove_drafts(plan.output)
     for remains in [*folder.glob("logs"), *folder.glob("shards/.*.draft-*")]:
         shutil.rmtree(remains)
     (folder / "workflow.json").write_text(json.dumps({"shards": plan.shards}))
-    with replacing(folder / PLAN) as draft:
-        draft.write_bytes(pickle.dumps((folder.name, plan)))
+    with replacing(folder / "plan.pickle") as draft:
+        draft.write_bytes(pickle.dumps(plan))
 
 
-def _snakemake(folder: Path, options: Sequence[str], lock: int) -> int:
+def _snakemake(folder: Path, options: Sequence[str]) -> int:
     placed = "SNAKEMAKE_PROFILE" in os.environ or any(o.startswith(_SAYS_WHERE) for o in options)
     command = [sys.executable, "-m", "snakemake", *([] if placed else ["--cores", "all"])]
     command += ["--snakefile", str(SNAKEFILE), "--directory", str(folder)]
     command += [*_QUIET, *_OPTIONS, *options]
-    # Snakemake shares the lock, which therefore holds even if this process alone is killed.
-    with subprocess.Popen(command, pass_fds=[lock]) as process:
+    with subprocess.Popen(command) as process:
         usual = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         try:
             return process.wait()

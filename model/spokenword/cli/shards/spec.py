@@ -1,28 +1,26 @@
 """Read and check a sweep's spec. Its paths are relative to its own folder."""
 
-import os
-from dataclasses import replace
+from dataclasses import dataclass, field, fields, replace
+from itertools import chain
 from pathlib import Path
-from typing import Any
+from typing import Annotated, Any
 
 import yaml
+from annotated_types import MinLen
 
 from spokenword import files, limits
-from spokenword.cli.models import as_value, read_lexicon, set_up, transcribe
-from spokenword.cli.shards.measures import Measure, Script
-from spokenword.cli.shards.plan import Plan
-from spokenword.errors import InputError, unknown
-from spokenword.files import phonologies
+from spokenword.cli.models import read_lexicon, set_up, transcribe
+from spokenword.cli.shards.plan import Measure, Plan
+from spokenword.errors import InputError
 from spokenword.files.output import check_output
-from spokenword.files.text import FilePath, as_path, fault, locate, read_bytes, read_text
-from spokenword.parameters import LARGEST_SEED, check_whole
+from spokenword.files.scripts import read_script
+from spokenword.files.text import FilePath, as_path, fault, locate, read_text
+from spokenword.parameters import LARGEST_SEED
+from spokenword.registry import model_type
+from spokenword.study.choice import NAMED, Choice, as_values, source
+from spokenword.study.schema import Keys, Switch, validated, whole
 
-KEYS = (
-    *("model", "lexicon", "phonology", "preset", "parameter_file", "parameters"),
-    *("stimuli", "spelled", "grid", "repetitions", "seed", "shards", "measure", "output"),
-)
-USUAL_SHARDS, MOST_SHARDS = 8, 10_000
-_SHIPPED = {"lexicon": files.SHIPPED_LEXICONS, "phonology": phonologies.SHIPPED}
+_NOTHING = ("", "~", "null")
 
 
 class _Loader(yaml.BaseLoader):
@@ -57,121 +55,97 @@ def read_spec(source: FilePath) -> Plan:
     except (yaml.YAMLError, RecursionError) as error:
         raise fault(path, None, f"Cannot read the YAML: {error}") from None
     try:
-        return _Spec(path, given).plan()
+        if not isinstance(given, dict):
+            raise InputError("A spec has lines of `key: value`. See `spokenword sweep --help`.")
+        # A blank key takes its default, but a misspelt one is still refused.
+        given = {k: v for k, v in given.items() if v not in _NOTHING or k not in _KEYS}
+        return validated(Spec, given, "the spec").plan(path)
     except InputError as error:
         raise fault(path, None, error) from None
 
 
-class _Spec:
-    def __init__(self, path: Path, given: Any) -> None:
-        if not isinstance(given, dict):
-            raise InputError("A spec has lines of `key: value`. See `spokenword sweep --help`.")
-        for key in given:
-            if key not in KEYS:
-                raise unknown("key", key, KEYS)
-        self.given = {key: value for key, value in given.items() if value not in ("", "~", "null")}
+@dataclass(kw_only=True)
+class Spec(Choice, Keys):
+    stimuli: Any = None
+    output: str = ""
+    spelled: Switch = False
+    grid: dict[str, Annotated[list[Any], MinLen(1)]] = field(default_factory=dict)
+    repetitions: Annotated[int, whole(1, limits.TRIALS)] = 1
+    seed: Annotated[int, whole(0, LARGEST_SEED)] = 0
+    shards: Annotated[int, whole(1, 10_000)] = 8
+    measure: Any = "summary"
+
+    def plan(self, path: Path) -> Plan:
+        home = path.parent
         for key, example in (("stimuli", '["-pl^g-"]'), ("output", "results.csv")):
-            if not self.given.get(key):
+            if not getattr(self, key):
                 raise InputError(f"The spec needs {key}, such as `{key}: {example}`.")
-        self.home, self.inputs = path.parent, [path]
-
-    def plan(self) -> Plan:
-        seed = self.whole("seed", 0, 0, LARGEST_SEED)
-        settings = {key: as_value(key, each) for key, each in self.mapping("parameters").items()}
-        sources = {
-            key: self.source(key, self.given[key])
-            for key in ("lexicon", "phonology", "parameter_file")
-            if key in self.given
-        }
-        name, preset = (self.text("model") or "trace").lower(), self.text("preset")
-        setup = set_up(name, settings, preset=preset, seed=seed, **sources)
-        grid, labels = self.grid(setup.arguments["lexicon"].phonology)
-        if both := sorted(grid.keys() & {*settings, *sources, *(["preset"] if preset else [])}):
+        fixed = {*self.parameters, *(key for key in NAMED if getattr(self, key))}
+        if both := sorted(self.grid.keys() & fixed):
             raise InputError(f"{both[0]} is both fixed and in the grid. Keep one of the two.")
-        stimuli, measure = self.stimuli(), self.measure()
-        repetitions = self.whole("repetitions", 1, 1, limits.TRIALS)
-        shards = self.whole("shards", USUAL_SHARDS, 1, MOST_SHARDS)
-        output = check_output(self.home / as_path(self.text("output") or ""), [".csv"], self.inputs)
-
-        model = setup.build()
-        spelled = as_value("spelled", self.given.get("spelled", "false"))
-        if not isinstance(spelled, bool):
-            raise InputError(f"spelled must be true or false, not {spelled!r}.")
-        if spelled and "lexicon" in grid:
+        if self.spelled and "lexicon" in self.grid:
             raise InputError("Spelled stimuli need one lexicon, not a grid of them.")
-        if spelled:
+        named = {key: values for key, values in self.grid.items() if key in NAMED}
+        labels = validated(dict[str, list[str]], named, "the grid")
+
+        setup = set_up(replace(self, rules=self._base_rules(home)), home)
+        phonology = setup.arguments["lexicon"].phonology
+        grid = as_values(self.grid)
+        for key, names in labels.items():
+            grid[key] = [_read(key, name, home, phonology) for name in names]
+        model, stimuli, measure = setup.build(), self._stimuli(home), self._measure(home)
+        if self.spelled:
             stimuli = transcribe(model, stimuli, grid)
             if isinstance(measure, list):
                 measure = [model.lexicon.spelt(word).name for word in measure]
-        places = self.home.absolute(), output.absolute()
-        plan = Plan(setup, stimuli, grid, labels, repetitions, seed, shards, measure, *places)
+        names = [self.lexicon, self.phonology, self.parameter_file, self.stimuli]
+        names += chain.from_iterable(labels.values())
+        inputs = [home / as_path(name) for name in names if isinstance(name, str)]
+        output = check_output(home / as_path(self.output), [".csv"], [path, *inputs])
+        counts, places = (self.repetitions, self.seed, self.shards), (home, output)
+        plan = Plan(setup, stimuli, grid, labels, *counts, measure, *map(Path.absolute, places))
         plan.rehearse(model)
-        return replace(plan, shards=min(shards, plan.trials))
+        return replace(plan, shards=min(self.shards, plan.trials))
 
-    def text(self, key: str) -> str | None:
-        return _text(key, self.given[key]) if key in self.given else None
+    def _base_rules(self, home: Path) -> str | None:
+        """Of a grid's rules, the sweep starts from those that have the fixed parameters."""
 
-    def whole(self, key: str, default: int, low: int, high: int) -> int:
-        return check_whole(key, as_value(key, self.given.get(key, default)), low, high)
+        def known(name: str) -> int:
+            kind = model_type(self.model.lower()).parameter_type(read_script(name, home))
+            return len(self.parameters.keys() & kind.names())
 
-    def mapping(self, key: str) -> dict[str, Any]:
-        if not isinstance(value := self.given.get(key, {}), dict):
-            raise InputError(
-                f"{key} must be a mapping, such as {{name: value}}, not {value!r:.60}."
-            )
-        return value
+        changed = [name for name in self.grid.get("rules", []) if name not in _NOTHING]
+        return max(changed, key=known, default=self.rules)
 
-    def source(self, key: str, value: Any) -> str:
-        """A shipped name, or the path of a file."""
-        if _text(key, value) in (shipped := _SHIPPED.get(key, ())):
-            return value
-        self.inputs.append(locate(self.home / as_path(value), shipped))
-        return os.path.join(self.home, as_path(value))  # keeps the ./ that makes "./trace" a file
+    def _stimuli(self, home: Path) -> list[str]:
+        if not isinstance(self.stimuli, list):
+            return files.read_stimuli(home / as_path(self.stimuli))
+        for place, stimulus in enumerate(self.stimuli, 1):
+            if not isinstance(stimulus, str) or not stimulus:
+                raise InputError(f"Stimulus {place} reads as {stimulus!r:.60}. Quote it.")
+        return self.stimuli
 
-    def stimuli(self) -> list[str]:
-        if isinstance(listed := self.given["stimuli"], list):
-            for place, stimulus in enumerate(listed, 1):
-                if not isinstance(stimulus, str) or not stimulus:
-                    raise InputError(f"Stimulus {place} reads as {stimulus!r:.60}. Quote it.")
-            return listed
-        return files.read_stimuli(self.source("stimuli", listed))
-
-    def grid(self, phonology: Any) -> tuple[dict[str, list[Any]], dict[str, list[str]]]:
-        grid: dict[str, list[Any]] = {}
-        labels = {}
-        for name, listed in self.mapping("grid").items():
-            if not isinstance(listed, list) or not listed:
-                example = f"`{name}: [0, 0.5]`"
-                raise InputError(f"The grid needs a list, such as {example}, not {listed!r:.60}.")
-            if name in _SHIPPED:
-                labels[name], paths = listed, [self.source(name, each) for each in listed]
-                grid[name] = [
-                    read_lexicon(path, phonology)
-                    if name == "lexicon"
-                    else files.read_phonology(path)
-                    for path in paths
-                ]
-            elif name == "preset":
-                grid[name] = [None if each == "null" else _text(name, each) for each in listed]
-            else:
-                grid[name] = as_value(name, listed)
-        return grid, labels
-
-    def measure(self) -> Measure:
-        value = self.given.get("measure", "summary")
-        if value == "summary":
-            return None
-        if isinstance(value, list) and value:
-            return [_text("Each word of the measure", word) for word in value]
-        file, _, function = str(value).rpartition(":")
-        if not file.endswith(".py"):
-            forms = "summary, a list of words such as [plug, blood], or file.py:function"
-            raise InputError(f"measure must be {forms}, not {value!r:.60}.")
-        path = Path(self.source("measure", file))
-        return Script(path.absolute(), function, read_bytes(path))
+    def _measure(self, home: Path) -> Measure:
+        match self.measure:
+            case "summary":
+                return None
+            case [_, *_]:
+                return validated(list[str], self.measure, "each word of the measure")
+            case str() if ".py" in self.measure:
+                return read_script(self.measure, home)
+        forms = "summary, a list of words such as [plug, blood], or file.py:function"
+        raise InputError(f"measure must be {forms}, not {self.measure!r:.60}.")
 
 
-def _text(key: str, value: Any) -> str:
-    if not isinstance(value, str):
-        raise InputError(f"{key} must be a name, not {value!r:.60}.")
-    return value
+_KEYS = [each.name for each in fields(Spec)]
+
+
+def _read(key: str, name: str, home: Path, phonology: Any) -> Any:
+    """What a name in the grid stands for."""
+    if key == "lexicon":
+        return read_lexicon(source(key, name, home), phonology)
+    if key == "phonology":
+        return files.read_phonology(source(key, name, home))
+    if name in _NOTHING:
+        return None
+    return read_script(name, home) if key == "rules" else name
