@@ -10,6 +10,7 @@ trace_lexicon: trace
 shortlist_lexicon: british6k
 
 # Changes to the published parameters, such as {word_inhibition: 0.02} or {preset: jtrace}.
+# Your own rules go here too, as {rules: my_rules.py:Biased, bias: 0.02}.
 trace: {}
 # Changes to the model of the paper's figures, such as {candidates: 10} or {preset: recognizer}.
 shortlist: {}

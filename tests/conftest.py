@@ -13,3 +13,16 @@ def browser():
         (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH.")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture
+def biased():
+    """The source of a user's file of rules."""
+    return """import spokenword as sw
+
+class Biased(sw.Trace.Rules):
+    bias: float = 0.01
+
+    def phoneme_net(self, from_features, from_words, rivals):
+        return super().phoneme_net(from_features, from_words, rivals) + self.bias
+"""

@@ -1,5 +1,6 @@
 import io
 import os
+import shutil
 import subprocess
 import sys
 from importlib.metadata import version
@@ -36,7 +37,10 @@ def test_a_misspelt_command_gets_one_line(cli):
 
 @pytest.mark.parametrize(
     ("arguments", "unwanted"),
-    [(["--help"], {"numpy", "numba"}), (["run", "-pl^g-"], {"pandas", "xarray", "matplotlib"})],
+    [
+        (["--help"], {"numpy", "numba"}),
+        (["run", "-pl^g-"], {"pandas", "xarray", "matplotlib", "pydantic"}),
+    ],
 )
 def test_only_what_is_needed_is_imported(arguments, unwanted):
     command = [sys.executable, "-X", "importtime", *COMMAND[1:], *arguments]
@@ -44,6 +48,25 @@ def test_only_what_is_needed_is_imported(arguments, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "click" in imported
     assert not imported & unwanted
+
+
+def test_a_registered_model_needs_no_edit_to_the_command(tmp_path):
+    package = shutil.copytree(Path(sw.__file__).parent, tmp_path / "spokenword")
+    registry = package / "registry.py"
+    entry = '"cohort": "Cohort",'
+    write(registry, registry.read_text("utf-8").replace(entry, f'{entry} "mine": "MyOwn",'))
+    (package / "mine").mkdir()
+    write(package / "mine/model.py", "import spokenword as sw\nclass MyOwn(sw.Cohort): ...")
+    write(tmp_path / "spec.yaml", "{model: mine, stimuli: [kæt], output: out.csv}")
+
+    def printed(*arguments):
+        return subprocess.check_output([*COMMAND, *arguments], cwd=tmp_path, text=True)
+
+    assert "mine" in printed("run", "--help")
+    assert "trace1" not in printed("run", "--help")
+    assert printed("run", "kæt#", "--model", "mine") == "cat\n"
+    assert "mine         accepts it" in printed("check", "trace")
+    printed("sweep", "spec.yaml", "--", "--dry-run")
 
 
 def test_recognize_agrees_with_python_at_any_thread_count(cli):

@@ -65,6 +65,17 @@ def test_settings_reach_the_model_and_win_over_the_parameter_file(cli):
         assert out.splitlines()[1].split()[:3] == expected
 
 
+def test_changed_rules_give_what_they_give_in_python(cli, biased):
+    Path("my_rules.py").write_text(biased)
+    Path("list.txt").write_text("-pl^g-")
+    options = ["--rules", "my_rules.py:Biased", "--set", "bias=0.02"]
+    expected = sw.Trace(rules="my_rules.py:Biased", bias=0.02).run("-pl^g-").winner().activation
+    assert abs(expected - sw.Trace().run("-pl^g-").winner().activation) > 0.002
+    assert f"{expected:.3f}" in cli("run", "-pl^g-", "--details", *options).out
+    assert repr(expected) in cli("recognize", "list.txt", *options).out
+    assert "Did you mean 'bias'" in cli("run", "-pl^g-", *options, "--set", "bais=0").error
+
+
 def test_a_noisy_run_says_how_to_repeat_it(cli):
     noisy = ["run", "-pl^g-", "--set", "input_noise=0.5", "--csv", "-"]
     first = cli(*noisy)
@@ -96,6 +107,11 @@ def test_a_noisy_run_says_how_to_repeat_it(cli):
         (["kæt", "--model", "shortlist", "--cycles", "9"], "--cycles is for the model trace"),
         (["kæt", "--model", "cohort", "--preset", "jtrace"], "no presets"),
         (["kæt", "--model", "cohort", "--parameter-file", "p.jt"], "is for the model trace"),
+        (["kæt", "--model", "cohort", "--rules", "r.py:Mine"], "cannot be changed"),
+        (["kæt", "--model", "trace1"], "takes recordings"),
+        (["-pl^g-", "--rules", "r.py"], "as file.py:Name"),
+        (["-pl^g-", "--rules", "r.py:Mine"], "no file r.py"),
+        (["-pl^g-", "--set", "rules=r.py:Mine"], "rules is not a parameter"),
         (["-pl^g-", "--watch", "plug"], "--csv or --plot"),
         (["-pl^g-", "--csv", "no/out.csv"], "there is no folder"),
         (["-pl^g-", "--csv", "out.xlsx"], "must end in .csv"),

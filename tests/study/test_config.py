@@ -27,6 +27,9 @@ def small(empty):
         ({"trace": {"phonolgy": "gk"}}, "Did you mean 'phonology'"),
         ({"trace": {"phonology": "absent.csv"}}, "absent.csv"),
         ({"trace": {"word_decay": 2}}, "word_decay must be a finite number from 0 to 1"),
+        ({"trace": {"rules": "absent.py:Mine"}}, "trace: There is no file .*absent.py"),
+        ({"shortlist": {"rules": ["a"]}}, "rules must be a name"),
+        ({"trace": {"cycles": 9}}, "Unknown parameter 'cycles'"),
         ({"trace": 3}, "trace must be a mapping"),
         ({"shortlist": {"preset": "recogniser"}}, "Did you mean 'recognizer'"),
         ({"shortlist": {"preset": ["a"]}}, "preset must be a name"),
@@ -106,6 +109,33 @@ def test_a_notebook_that_hands_on_the_study_depends_on_both_models(small):
     plans = Plan({}), Plan({"shortlist": {"candidates": 2}})
     assert len({plan.fingerprint("more/helper") for plan in plans}) == 2
     assert len({plan.fingerprint("trace/ganong") for plan in plans}) == 1
+
+
+def test_configured_rules_are_found_from_a_subfolder(small, biased, monkeypatch):
+    small.write("my_rules.py", biased)
+    small.write("config.yaml", "trace: {rules: my_rules.py:Biased, bias: 2e-2}")
+    models = [sw.Trace(rules="my_rules.py:Biased", bias=0.02), sw.Trace()]
+    monkeypatch.chdir("notebooks/trace")
+    study = sw.Study()
+    assert study.settings["trace"] == {"rules": "my_rules.py:Biased", "bias": 0.02}
+    changed, usual = (model.run("-pl^g-").winner() for model in models)
+    assert study.trace().run("-pl^g-").winner() == changed != usual
+    assert study.trace(rules=None).run("-pl^g-").winner() == usual
+
+
+def test_rules_are_checked_and_are_an_input_of_their_models_notebooks(small, biased):
+    small.notebook("shortlist/cat", "study.shortlist()")
+    small.write("a.py", biased)
+    small.write("b.py", "import spokenword as sw\nclass Mine(sw.Shortlist.Rules): gain: int = 1")
+    plan = Plan({"trace": {"rules": "a.py:Biased"}, "shortlist": {"rules": "b.py:Mine", "gain": 2}})
+    assert plan.data("trace/ganong") == [Path("a.py")]
+    assert plan.data("shortlist/cat") == [Path("b.py")]
+    for added, message in [({"bais": 0}, "Did you mean 'bias'"), ({"bias": "x"}, "bias must")]:
+        with pytest.raises(sw.InputError, match=message):
+            Plan({"trace": {"rules": "a.py:Biased", **added}})
+    small.write("a.py", biased.replace("self.bias", "self.bais"))
+    with pytest.raises(sw.InputError, match=r"trace: .*bais"):
+        Plan({"trace": {"rules": "a.py:Biased"}})
 
 
 def test_a_broken_notebook_is_named(small):

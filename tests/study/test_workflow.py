@@ -136,3 +136,15 @@ def test_a_misspelt_setting_stops_the_run_at_once(study):
     assert "Did you mean 'seed'?" in printed
     assert "Building DAG" not in printed
     assert "plan.py" not in printed
+
+
+def test_changed_rules_reach_the_notebooks_and_an_edit_reruns_them(study, biased):
+    study.write("my_rules.py", biased)
+    changed = ["--config", "trace={rules: my_rules.py:Biased, bias: 0.02}"]
+    assert study.pending(*changed) == {TRACE, JOIN, "report"}
+    study.snakemake(*changed)
+    assert "bias" in {row["setting"] for row in rows(study, "robustness")}
+    assert str(study.root) not in study.read("reports/index.html")
+    assert study.pending(*changed) == set()
+    study.write("my_rules.py", biased.replace("+ self.bias", "- self.bias"))
+    assert study.pending(*changed) == {TRACE, JOIN, "report"}

@@ -36,7 +36,7 @@ class Config(Keys):
     """The plan checks these overrides against the notebooks."""
 
 
-def _checked_model(name: str, settings: dict[str, Any], root: Path) -> dict[str, Any]:
+def _checked_model(name: str, lexicon: str, settings: dict[str, Any], root: Path) -> dict[str, Any]:
     given = PUBLISHED[name] | from_text(settings)
     if given == PUBLISHED[name]:  # which spares Snakemake the import of the model
         return given
@@ -51,9 +51,11 @@ def _checked_model(name: str, settings: dict[str, Any], root: Path) -> dict[str,
         if key in given and key in accepted
     }
     values = {key: each for key, each in given.items() if key not in named}
-    choice = validated(Choice, {"model": name, "parameters": values, **named}, name)
-    model, arguments, _ = choice.set_up(root)
-    model.parameter_type(arguments.get("rules")).create(choice.preset, **values)
+    chosen = {"model": name, "lexicon": lexicon, "parameters": values, **named}
+    setup = validated(Choice, chosen, name).set_up(root)
+    setup.model.parameter_type(setup.arguments.get("rules")).create(given.get("preset"), **values)
+    if given.get("rules"):
+        setup.build()  # which is when their methods are first called
     return given
 
 
@@ -66,7 +68,7 @@ def check_config(config: Any, root: Path) -> dict[str, Any]:
             hint = unknown("lexicon", lexicon, SHIPPED_LEXICONS)
             raise InputError(f"{key}: there is no file {root / lexicon}. {hint}")
         try:
-            checked[name] = _checked_model(name, checked[name], root)
+            checked[name] = _checked_model(name, lexicon, checked[name], root)
         except InputError as error:
             raise InputError(f"{name}: {error}") from None
     return checked

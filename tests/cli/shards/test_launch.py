@@ -124,6 +124,35 @@ def test_shards_go_to_a_cluster_executor(spec, assert_holds):
     assert_holds(path.with_name("out.csv"), whole)
 
 
+def test_a_waiting_snakemake_keeps_out_another_run(spec):
+    pytest.importorskip("snakemake_executor_plugin_cluster_generic")
+    path = spec({"submit.sh": 'touch "$(dirname "$0")/queued"\necho 1\n'})
+    script = shlex.join(["sh", str(path.with_name("submit.sh"))])
+    executor = ["--executor", "cluster-generic", "--cluster-generic-submit-cmd", script, "-j1"]
+    first = subprocess.Popen(
+        command(path, *executor), start_new_session=True, stderr=subprocess.DEVNULL
+    )
+    try:
+        wait_for(path.with_name("queued").exists)
+        first.kill()  # Snakemake lives on, with no job running
+        first.wait()
+        assert sweep(path).stderr.startswith("Error: Another run")
+    finally:
+        os.killpg(first.pid, signal.SIGKILL)
+    wait_for(lambda: is_free(path.with_name("out.shards")))
+
+
+def test_changed_rules_are_compiled_before_the_jobs(spec, biased, tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    monkeypatch.setenv("NUMBA_DEBUG_CACHE", "1")
+    path = spec({"r.py": biased}, grid={"rules": [None, "r.py:Biased"]}, shards=2)
+    done = sweep(path)
+    assert done.returncode == 0, done.stderr
+    logs = "".join(log.read_text() for log in path.parent.glob("out.shards/*/logs/*.log"))
+    assert "data loaded" in logs
+    assert "data saved" not in logs
+
+
 def test_a_shards_warning_reaches_the_user_once(spec):
     keys = {"model": "shortlist", "spelled": True, "stimuli": ["constitution ###"], "shards": 2}
     done = sweep(spec(grid={"substeps": [None, 1], "iterations": [15, 16]}, **keys))

@@ -1,4 +1,5 @@
 import pickle
+import shutil
 
 import pandas as pd
 import pytest
@@ -47,6 +48,37 @@ def test_time_courses_over_a_grid_of_lexicons(spec, assert_holds, monkeypatch):
         sw.Shortlist(), ["pl^g", "bl^d-"], grid, measure=lambda r: r.activations(["plug", "blood"])
     )
     assert_holds(output, whole)
+
+
+def test_fixed_rules_may_have_their_parameters_in_the_grid(spec, assert_holds, biased):
+    grid = {"bias": [0, 0.02]}
+    path = spec({"my_rules.py": biased}, rules="my_rules.py:Biased", grid=grid)
+    model = sw.Trace(rules=f"{path.parent}/my_rules.py:Biased")
+    whole = sw.sweep(model, ["-pl^g-", "-bl^d-"], grid)
+    assert whole.activation.nunique() == 4
+    assert_holds(run_here(path), whole)
+
+
+def test_a_grid_of_rules_is_labelled_and_outlives_its_file(spec, biased):
+    grid = {"rules": [None, "my_rules.py:Plain", "my_rules.py:Biased"]}
+    files = {"my_rules.py": f"{biased}\nclass Plain(sw.Trace.Rules): ..."}
+    path = spec(files, stimuli=["-pl^g-"], grid=grid, parameters={"bias": 0.02}, shards=1)
+    changed = sw.Trace(rules=f"{path.parent}/my_rules.py:Biased", bias=0.02)
+    plan = pickle.loads(pickle.dumps(read_spec(path)))
+    path.with_name("my_rules.py").unlink()
+    table = plan.run(0, 1)
+    assert list(table.rules) == ["published", *grid["rules"][1:]]
+    usual, own = (model.run("-pl^g-").winner().activation for model in (sw.Trace(), changed))
+    assert list(table.activation) == [usual, usual, own]
+    assert usual != own
+
+
+@pytest.mark.parametrize("keys", [{"rules": "r.py:Biased"}, {"grid": {"rules": ["r.py:Biased"]}}])
+def test_the_digest_follows_the_rules_source_but_not_its_folder(spec, biased, tmp_path, keys):
+    edited = read_spec(spec({"r.py": biased.replace("0.01", "0.02")}, **keys)).digest()
+    path = spec({"r.py": biased}, **keys)
+    moved = shutil.copytree(path.parent, tmp_path / "moved") / path.name
+    assert read_spec(path).digest() == read_spec(moved).digest() != edited
 
 
 def test_a_function_may_give_each_row_its_own_columns(spec):
@@ -141,6 +173,11 @@ def test_a_damaged_shard_is_removed_and_never_joined(spec):
         ({"grid": {"cycles": [9, 0], "word_decay": [0.1, 0.2]}}, "cycles must be"),
         ({"grid": {"preset": ["jtrace", "chaptr"]}}, "Did you mean 'chapter'"),
         ({"grid": {"cycles": [9]}, "parameters": {"cycles": 8}}, "both fixed and in the grid"),
+        ({"model": "trace1"}, "takes recordings"),
+        ({"rules": "m.py:odd"}, "must be a subclass"),
+        ({"grid": {"rules": [None, "mm.py:Mine"]}}, "no file .*Did you mean .*m.py"),
+        ({"grid": {"rules": [["m.py"]]}}, "rules must be a name"),
+        ({"rules": "m.py:A", "grid": {"rules": ["m.py:B"]}}, "both fixed and in the grid"),
         ({"shards": 0}, "shards must be a whole number"),
         ({"repetitions": 20_000_000}, "Too many trials"),
         ({"spelled": "maybe"}, "true or false"),
