@@ -68,11 +68,11 @@ def test_settings_reach_the_model_and_win_over_the_parameter_file(cli):
 def test_changed_rules_give_what_they_give_in_python(cli, biased):
     Path("my_rules.py").write_text(biased)
     Path("list.txt").write_text("-pl^g-")
-    options = ["--rules", "my_rules.py:Biased", "--set", "bias=0.02"]
-    expected = sw.Trace(rules="my_rules.py:Biased", bias=0.02).run("-pl^g-").winner().activation
-    assert abs(expected - sw.Trace().run("-pl^g-").winner().activation) > 0.002
-    assert f"{expected:.3f}" in cli("run", "-pl^g-", "--details", *options).out
-    assert repr(expected) in cli("recognize", "list.txt", *options).out
+    options = ["--rules", "my_rules.py:Biased", "--set", "bias=0.002"]
+    run = sw.Trace(rules="my_rules.py:Biased", bias=0.002).run("-pl^g-")
+    assert abs(run.winner().activation - sw.Trace().run("-pl^g-").winner().activation) > 0.002
+    assert f"{run.parse()[0].activation:.3f}" in cli("run", "-pl^g-", "--details", *options).out
+    assert repr(run.winner().activation) in cli("recognize", "list.txt", *options).out
     assert "Did you mean 'bias'" in cli("run", "-pl^g-", *options, "--set", "bais=0").error
 
 
