@@ -59,8 +59,8 @@ def chapter_order(name: str) -> tuple[int, str]:
 def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
     source = config[f"{name}_lexicon"]
     build, lexicon = getattr(spokenword, name.capitalize()), read_lexicon(source)
-    sounds = {key: value for key, value in config[name].items() if key == "phonology"}
-    settings = (config[name], sounds | PUBLISHED[name])
+    files = {key: value for key, value in config[name].items() if key in ("phonology", "rules")}
+    settings = (config[name], files | PUBLISHED[name])
     parameters, usual = (build(lexicon, **each).parameters.to_dict() for each in settings)
     return {
         "lexicon": source if source in SHIPPED_LEXICONS else Path(source).name,
@@ -68,7 +68,7 @@ def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
         "parameters": parameters,
         "usual": usual,
         "changes": {
-            key: Path(value).name if key == "phonology" and value else value
+            key: Path(value).name if key in files and value else value
             for key, value in config[name].items()
             if (key, value) not in PUBLISHED[name].items()
         },
