@@ -59,6 +59,18 @@ def test_fixed_rules_may_have_their_parameters_in_the_grid(spec, assert_holds, b
     assert_holds(run_here(path), whole)
 
 
+def test_shortlists_rules_can_be_changed_too(spec):
+    rules = """import spokenword as sw
+class Halved(sw.Shortlist.Rules):
+    def word_net(self, score, rivals, word):
+        return super().word_net(score / 2, rivals, word)
+"""
+    keys = {"model": "shortlist", "stimuli": ["kæt#"], "grid": {"rules": [None, "r.py:Halved"]}}
+    table = pd.read_csv(run_here(spec({"r.py": rules}, **keys)))
+    expected = [sw.Shortlist(excitation=each).run("kæt#").winner() for each in (0.05, 0.025)]
+    assert list(table.activation) == pytest.approx([each.activation for each in expected])
+
+
 def test_a_grid_of_rules_is_labelled_and_outlives_its_file(spec, biased):
     grid = {"rules": [None, "my_rules.py:Plain", "my_rules.py:Biased"]}
     files = {"my_rules.py": f"{biased}\nclass Plain(sw.Trace.Rules): ..."}
