@@ -77,6 +77,11 @@ class Run(ABC):
         return range(len(self.segments))
 
     @property
+    def ends(self) -> list[int]:
+        """The cycle by which each segment has been heard to its end."""
+        return np.ceil(self._edges[1:]).astype(int).tolist()
+
+    @property
     def _edges(self) -> NDArray:
         """The cycle at which each segment starts, and then the one at which the last ends."""
         return np.arange(-1.0, len(self.segments))

@@ -58,6 +58,16 @@ class WordRun(Run):
     def winner(self, cycle: int | None = None) -> Pick | None:
         return next((pick for pick in self.leaders(cycle) if pick.pronunciation != SILENCE), None)
 
+    def wins(self, word: str, cycle: int | None = None) -> bool:
+        """Whether the winner sounds the same as this word, and is above 0."""
+        said, best = self.lexicon.units[self._find(word)], self.winner(cycle)
+        return bool(best and best.activation > 0 and best.pronunciation == said.pronunciation)
+
+    def parses_as(self, words: str | Iterable[str], cycle: int | None = None) -> bool:
+        """Whether the parse is just these words in order, or words that sound the same."""
+        said = [self.lexicon.units[unit].pronunciation for unit in self._named(words)[1]]
+        return [pick.pronunciation for pick in self.parse(cycle)] == said
+
     def _find(self, name: str) -> int:
         return self.lexicon.find(name)
 

@@ -242,6 +242,16 @@ class Lexicon(Frozen):
             pool[i] for i in np.random.default_rng(seed).choice(len(pool), count, replace=False)
         ]
 
+    def shuffled(
+        self, seed: int | None = None, shortest: int = 1, longest: int = limits.WORD_LENGTH
+    ) -> list[Entry]:
+        """The words of so many phonemes, in a random order that is the same whatever the limits."""
+        lengths = range(
+            check_whole("shortest", shortest, 1, 10**9),
+            check_whole("longest", longest, shortest, 10**9) + 1,
+        )
+        return [word for word in self.sample(len(self), seed) if len(word.phonemes) in lengths]
+
     def sample_sequences(
         self, count: int, words: int, seed: int | None = None
     ) -> list[list[Entry]]:

@@ -105,15 +105,26 @@ class ShortlistRun(CompetitionRun):
         rows = listen([self._hearing], HISTORY, wanted)[0][0]
         return rows if units is None else rows[~rows["is_marker"]]
 
-    def to_frame(self, words: Names = None) -> pd.DataFrame:
+    def _is_retiring(self, rows: NDArray) -> NDArray:
+        return rows["segment"] == rows["onset"] + self.lexicon.lengths.max() - 1
+
+    def to_frame(self, words: Names = None, *, retired: bool = False) -> pd.DataFrame:
         """A row per candidate in the network after each segment, for these words or for all.
 
-        Retired candidates have left the network; `parse` and `activations` still count them.
+        retired: whether those that have left it go on having rows, with their last values.
+        `parse` and `activations` always count them.
         Columns: segment, word, onset, score, activation, and the word's length in phonemes.
         """
         import pandas as pd
 
         rows = self._history(None if words is None else self._named(words)[1])
+        if retired:
+            last = rows[self._is_retiring(rows)]
+            waits = len(self.segments) - 1 - last["segment"]
+            limits.check_array("The retired candidates", (int(waits.sum()), 4), "Name fewer words.")
+            gone = np.repeat(last, waits)
+            gone["segment"] += 1 + np.arange(len(gone)) - np.repeat(waits.cumsum() - waits, waits)
+            rows = np.concatenate([rows, gone])
         rows = rows[np.lexsort((rows["unit"], rows["onset"], rows["segment"]))]
         names = self.lexicon.spellings[rows["unit"]]
         for index in np.flatnonzero(rows["is_marker"]):
@@ -142,7 +153,7 @@ class ShortlistRun(CompetitionRun):
         live, retired = np.full((2, len(self.segments), len(wanted)), np.nan)
         places = rows["segment"], np.searchsorted(wanted, rows["unit"])
         np.fmax.at(live, places, rows["activation"])
-        is_last = rows["segment"] == rows["onset"] + self.lexicon.lengths.max() - 1
+        is_last = self._is_retiring(rows)
         retired[places[0][is_last], places[1][is_last]] = rows["activation"][is_last]
         np.fmax(live, np.fmax.accumulate(retired, out=retired), out=live)
         return np.nan_to_num(live, copy=False)[:, column]
