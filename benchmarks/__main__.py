@@ -9,7 +9,7 @@ from pathlib import Path
 # The baselines must have one thread, as the kernels do. BLAS reads this when NumPy loads.
 os.environ.update(OPENBLAS_NUM_THREADS="1", OMP_NUM_THREADS="1", MKL_NUM_THREADS="1")
 
-from benchmarks import accuracy, features, programs, shortlist, trace
+from benchmarks import accuracy, features, programs, rules, shortlist, trace
 from benchmarks.timing import Setup
 
 GROUPS = {
@@ -18,6 +18,7 @@ GROUPS = {
     "options": trace.options,
     "shortlist": shortlist.against_baseline,
     "shortlist-options": shortlist.options,
+    "rules": rules.changes,
     "read-outs": features.read_outs,
     "models": features.other_models,
     "files": features.files,

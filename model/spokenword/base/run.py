@@ -19,8 +19,6 @@ if TYPE_CHECKING:
     import xarray as xr
     from matplotlib.figure import Figure
 
-    from spokenword.base.model import Model
-
 _NOTHING = (None, np.nan, np.nan)
 
 
@@ -46,7 +44,7 @@ class Run(ABC):
     oscillates = False
     """Whether its steps overshot, so that its activations zigzag."""
 
-    def __init__(self, model: Model, stimulus: str, segments: Sequence[str]) -> None:
+    def __init__(self, model: Any, stimulus: str, segments: Sequence[str]) -> None:
         self.model, self.parameters = model, model.parameters
         self.stimulus, self.segments = stimulus, segments
 

@@ -29,7 +29,6 @@ Alignment = int | Literal["input", "best", "cycle"]
 class WordRun(Run):
     """A subclass gives `_courses`, `parse` and `leaders`, and the rest follows from those."""
 
-    model: Any
     label_dimension: ClassVar[str] = "word"
     _drawing: ClassVar[str] = "word_run"
     """Its function in `spokenword.plot.runs`."""

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element
 import numpy as np
 
 from spokenword import limits
-from spokenword.files import phonologies
+from spokenword.files import shipped
 from spokenword.files.entries import Columns, build_lexicon
 from spokenword.files.markup import line_of, text_of
 from spokenword.files.numbers import read_numbers
@@ -93,7 +93,7 @@ def lexicon_in(
     letters = set(lexicon.phonemes) - {SILENCE}
     if not phonology and letters - TRACE_LETTERS.keys() and letters <= set(printable):
         # These letters are jTRACE's, however like IPA they look, so TRACE must not guess at one.
-        lexicon = Lexicon(lexicon, lexicon.name, phonologies.read_phonology("authors"))
+        lexicon = Lexicon(lexicon, lexicon.name, shipped.phonology("authors"))
     primes = zip(lexicon, numbers("prime", "0"), strict=False)
     return lexicon, {_spoken_name(entry): prime for entry, prime in primes if prime}
 

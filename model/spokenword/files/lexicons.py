@@ -1,36 +1,21 @@
 """Read a lexicon by its name or its path."""
 
-import csv
-from functools import cache
 from os import PathLike
 from pathlib import Path
 
+from spokenword.files import shipped
 from spokenword.files.entries import build_lexicon
 from spokenword.files.lexicon_tables import Column, read_columns, roles
 from spokenword.files.phonologies import PhonologySource, read_phonology
 from spokenword.files.tables import read_table
 from spokenword.files.text import FilePath, fault, is_xml, locate
-from spokenword.language.entry import Entry, Words
+from spokenword.language.entry import Words
 from spokenword.language.lexicon import Lexicon
 from spokenword.language.transcription import notations
 from spokenword.language.transcription.reading import Style
-from spokenword.language.transcription.stress import STRONG, cut
 from spokenword.parameters import check_number
 
 LexiconSource = Lexicon | str | PathLike[str] | Words
-FOLDER = Path(__file__).parents[1] / "data" / "lexicons"
-SHIPPED = ("trace", "british6k", "british26k", "english")
-
-
-@cache
-def _shipped(name: str) -> Lexicon:
-    """These files are clean, and every model waits for one, so nothing is checked or guessed."""
-    text = (FOLDER / f"{name}.tsv").read_text("utf-8").replace("ˈ", STRONG).replace("ˌ", STRONG)
-    entries = []
-    for word, pronunciation, frequency in csv.reader(text.splitlines()[1:], delimiter="\t"):
-        phonemes, strong = cut(pronunciation, STRONG)
-        entries.append(Entry(word, phonemes, float(frequency), strong))
-    return Lexicon(entries, name)
 
 
 def read_lexicon(
@@ -64,9 +49,9 @@ def read_lexicon(
     """
     own = None if phonology is None else read_phonology(phonology)
     given = {"word": word, "pronunciation": pronunciation, "frequency": frequency}
-    shipped = isinstance(source, str) and source in SHIPPED
-    path = Path(source) if shipped else locate(source, SHIPPED)
-    if not shipped and not is_xml(path):
+    is_shipped = isinstance(source, str) and source in shipped.LEXICONS
+    path = Path(source) if is_shipped else locate(source, shipped.LEXICONS)
+    if not is_shipped and not is_xml(path):
         if missing_frequency is not None:
             missing_frequency = check_number("missing_frequency", missing_frequency, 0)
         notation = notations.check_name(notation)
@@ -81,8 +66,8 @@ def read_lexicon(
     for name, value in {**given, **reading, **text}.items():
         if value is not None:
             raise fault(path, None, f"{name}= applies only to a table of your own.")
-    if shipped:
-        lexicon = _shipped(path.name)
+    if is_shipped:
+        lexicon = shipped.lexicon(path.name)
         return Lexicon(lexicon, lexicon.name, own) if own else lexicon
 
     from spokenword.files import jtrace, markup
@@ -104,8 +89,8 @@ def as_lexicon(source: LexiconSource, phonology: PhonologySource | None = None) 
     """What a model's `lexicon` argument stands for. A phonology's symbols guide the reading."""
     if isinstance(source, Lexicon):
         return source
-    if isinstance(source, str) and source in SHIPPED:
-        return _shipped(source)
+    if isinstance(source, str) and source in shipped.LEXICONS:
+        return shipped.lexicon(source)
     own = None if phonology is None else read_phonology(phonology)
     if isinstance(source, str | PathLike):
         read = read_lexicon(source, phonology=own)

@@ -1,12 +1,9 @@
 """Read a phonology by its name or its path, and choose one for a lexicon."""
 
-from functools import cache
 from os import PathLike
-from pathlib import Path
-
-import numpy as np
 
 from spokenword.errors import InputError
+from spokenword.files import shipped
 from spokenword.files.phonology_tables import read_patterns
 from spokenword.files.text import is_xml, locate
 from spokenword.language.lexicon import Lexicon
@@ -14,18 +11,7 @@ from spokenword.language.phonology import Phonology
 from spokenword.phonemes import ARPABET, IPA, SILENCE, VARIANTS, alphabet_of
 
 PhonologySource = Phonology | str | PathLike[str]
-FOLDER = Path(__file__).parents[1] / "data" / "features"
-SHIPPED = ("authors", "table1", "chapter", "gk", "english")
 _ACCENTS = (set(ARPABET.values()), set(IPA) - {"oʊ"}, set(ARPABET) - {"AX"})
-
-
-@cache
-def _shipped(name: str) -> Phonology:
-    if name != "chapter":
-        return read_patterns(FOLDER / f"{name}.csv")
-    graded = _shipped("table1")
-    peaks = {symbol: np.floor(pattern) for symbol, pattern in graded.patterns.items()}
-    return Phonology(peaks, graded.dimensions, name=name)
 
 
 def read_phonology(
@@ -39,9 +25,9 @@ def read_phonology(
     """
     if isinstance(source, Phonology):
         return source
-    if isinstance(source, str) and source in SHIPPED:
-        return _shipped(source)
-    path = locate(source, SHIPPED)
+    if isinstance(source, str) and source in shipped.PHONOLOGIES:
+        return shipped.phonology(source)
+    path = locate(source, shipped.PHONOLOGIES)
     if not is_xml(path):
         return read_patterns(path, sheet, encoding)
 
@@ -55,9 +41,9 @@ def default_phonology(lexicon: Lexicon) -> Phonology:
     if lexicon.phonology:
         return lexicon.phonology
     used = set(lexicon.phonemes) - {SILENCE}
-    if used <= set(_shipped("authors").phonemes):
-        return _shipped("authors")
-    english = _shipped("english")
+    if used <= set(shipped.phonology("authors").phonemes):
+        return shipped.phonology("authors")
+    english = shipped.phonology("english")
     ipa = {symbol: symbol for symbol in english.phonemes}
     ipa |= {symbol: usual for symbol, usual in VARIANTS.items() if symbol not in ipa}
     if alphabet_of(used) is ARPABET:
@@ -66,7 +52,7 @@ def default_phonology(lexicon: Lexicon) -> Phonology:
         ipa = {symbol.lower(): usual for symbol, usual in ARPABET.items()}
     if not used <= ipa.keys():
         # Blame the strays from the alphabet that the lexicon comes nearest to.
-        alphabets = (_shipped("authors").phonemes, ipa, ARPABET)
+        alphabets = (shipped.phonology("authors").phonemes, ipa, ARPABET)
         nearest = min(alphabets, key=lambda symbols: len(used.difference(symbols)))
         missing = sorted(used.difference(nearest))
         word = next(entry.word for entry in lexicon if missing[0] in entry.phonemes)

@@ -10,14 +10,14 @@ from typing import Any, NamedTuple
 
 from spokenword import files
 from spokenword.errors import InputError, unknown
-from spokenword.files import phonologies
+from spokenword.files import shipped
 from spokenword.files.scripts import read_script
 from spokenword.files.text import as_path
 from spokenword.registry import WORD_MODELS, model_type
 
 NAMED = ("lexicon", "phonology", "preset", "rules")
 """The arguments that are given by a name or a file."""
-_SHIPPED = {"lexicon": files.SHIPPED_LEXICONS, "phonology": phonologies.SHIPPED}
+_SHIPPED = {"lexicon": shipped.LEXICONS, "phonology": shipped.PHONOLOGIES}
 _WORDS = {"true": True, "false": False, "null": None, "none": None, ".inf": float("inf")}
 
 

@@ -115,8 +115,8 @@ def _table(k: Rules, name: str, distances: int, *arguments: float) -> list[float
 
 def _link_features(k: Rules, phonology: Phonology, upward: NDArray, sides: NDArray) -> FeatureLinks:
     """sides: (dimension, distance), the window on either side of its centre."""
-    reach = np.flatnonzero(sides.any(0)).max(initial=0)
-    window = np.ascontiguousarray(sides[:, abs(np.arange(-reach, reach + 1))])
+    reach = int(np.flatnonzero(sides.any(0)).max(initial=0))
+    window = sides.take(abs(np.arange(-reach, reach + 1)), 1)
     energy, patterns = (window**2).sum(1)[:, None], phonology.weights
     upward = upward / np.where(energy > 0, energy, 1)
     if k.normalize_phoneme_input:

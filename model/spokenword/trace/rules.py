@@ -5,6 +5,8 @@ n phonemes fills 2n slots, one to a position, and its rivals are the other units
 fill them too. In each cycle, every unit is updated at once from the outputs of the cycle before.
 """
 
+from typing import Any
+
 import numpy as np
 
 from spokenword.base.rules import Word
@@ -82,7 +84,7 @@ class Rules(TraceParameters):
             rest += self.prime_rest * np.log10(self.rest_constant + word.prime)
         return rest
 
-    def familiarity(self, word: Word) -> float:
+    def familiarity(self, word: Word) -> Any:
         """The strength of a word's links, both ways."""
         frequency, prime = (np.where(each > 0, each, 1) for each in (word.frequency, word.prime))
         gain = self.frequency_weight * np.log10(frequency) + self.prime_weight * np.log10(prime)
@@ -90,12 +92,7 @@ class Rules(TraceParameters):
 
     def attention(self, word: Word) -> tuple[float, float, float]:
         """A word's constant input, and the gains on its excitation and its inhibition."""
-        gain = self.attention_gain
-        share = np.where(
-            self.length_normalization, np.minimum(word.mean_length / word.length, 1), 1
-        )
-        return (
-            gain * word.context - self.attention_bias,
-            gain * self.familiarity(word),
-            gain * share,
-        )
+        gain, shortness = self.attention_gain, np.minimum(word.mean_length / word.length, 1)
+        share: Any = np.where(self.length_normalization, shortness, 1)
+        bias = gain * word.context - self.attention_bias
+        return bias, gain * self.familiarity(word), gain * share

@@ -76,9 +76,7 @@ class Plan:
     def rehearse(self, model: WordModel) -> None:
         """Find mistakes now, not in the last shard: read every stimulus, and run a few trials."""
         limits.check_count("trials in the sweep", self.trials, limits.TRIALS)
-        if self.grid.keys().isdisjoint(
-            ["lexicon", "phonology"]
-        ):  # or else the phonemes vary over the grid
+        if self.grid.keys().isdisjoint(["lexicon", "phonology"]):  # or else the phonemes vary
             notation = getattr(model, "phonology", model.lexicon).notation
             for place, stimulus in enumerate(self.stimuli, 1):
                 try:

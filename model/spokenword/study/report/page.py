@@ -1,17 +1,21 @@
 """Gather a run's claims and sections, and fill in reports/template.html."""
 
+import inspect
 import json
 from collections import Counter
 from collections.abc import Iterable, Mapping
+from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
-import spokenword
+from spokenword.base.update import interactive_activation
 from spokenword.errors import InputError
 from spokenword.files import SHIPPED_LEXICONS, read_lexicon
+from spokenword.files.scripts import read_script
+from spokenword.registry import model_type
 from spokenword.study import jobs
 from spokenword.study.claims import REPLICATED
 from spokenword.study.config import MODELS, PUBLISHED
@@ -58,13 +62,16 @@ def chapter_order(name: str) -> tuple[int, str]:
 
 def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
     source = config[f"{name}_lexicon"]
-    build, lexicon = getattr(spokenword, name.capitalize()), read_lexicon(source)
+    build, lexicon = model_type(name), read_lexicon(source)
+    changed = config[name].get("rules")
     files = {key: value for key, value in config[name].items() if key in ("phonology", "rules")}
     settings = (config[name], files | PUBLISHED[name])
     parameters, usual = (build(lexicon, **each).parameters.to_dict() for each in settings)
     return {
         "lexicon": source if source in SHIPPED_LEXICONS else Path(source).name,
         "words": len(lexicon.words),
+        "rules": Path(inspect.getfile(build.Rules)).read_text("utf-8"),
+        "changed_rules": changed and without_paths(decode_source(read_script(changed).source)),
         "parameters": parameters,
         "usual": usual,
         "changes": {
@@ -110,6 +117,7 @@ def render(
         lstrip_blocks=True,
     )
     templates.filters["show"] = _show
+    templates.globals["update_rule"] = inspect.getsource(interactive_activation)
     models = {name: _model_facts(name, config) for name in MODELS}
 
     def chapter(name: str) -> Chapter:
@@ -118,7 +126,7 @@ def render(
         text = name.replace("-", " ").capitalize()
         if path.exists():
             values = {model: facts["parameters"] for model, facts in models.items()}
-            text = templates.get_template(f"text/{name}.md").render(values)
+            text = templates.get_template(f"text/{name}.md").render(values, models=models)
         title, _, rest = text.partition("\n")
         prose = Prose(path, 1, anchors)
         return Chapter(

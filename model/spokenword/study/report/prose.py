@@ -10,11 +10,20 @@ from typing import Any
 from urllib.parse import unquote
 
 import mistune
+from pygments import highlight
+from pygments.formatters import HtmlFormatter
+from pygments.lexers import PythonLexer
 
 from spokenword.study.exhibits import data_address
 from spokenword.study.source import text_of
 
 _WEB = re.compile(r"https?://|mailto:")
+_PYTHON, _SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
+_PLAIN_TOKEN = re.compile(r'<span class="(?:n|nn|p|o|w)">([^<]*)</span>')
+
+
+def highlighted(code: str) -> str:
+    return _PLAIN_TOKEN.sub(r"\1", highlight(code, _PYTHON, _SPANS))
 
 
 def bundled_image(bundle: Mapping[str, Any]) -> str | None:
@@ -50,6 +59,11 @@ class Prose(mistune.HTMLRenderer):
 
     def heading(self, text: str, level: int, **attrs: Any) -> str:
         return super().heading(text, min(6, level + self._demotion))
+
+    def block_code(self, code: str, info: str | None = None) -> str:
+        if info != "python":
+            return super().block_code(code, info)
+        return f'<div class="code"><pre>{highlighted(code)}</pre></div>'
 
     def link(self, text: str, url: str, title: str | None = None) -> str:
         target = os.path.normpath(self._folder / unquote(url.partition("#")[0]))

@@ -10,19 +10,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
-from pygments import highlight
-from pygments.formatters import HtmlFormatter
-from pygments.lexers import PythonLexer
 
 from spokenword.study import jobs
-from spokenword.study.report.prose import Prose, bundled_image
+from spokenword.study.report.prose import Prose, bundled_image, highlighted
 from spokenword.study.source import Cell, has_tag, text_of
 
 _TITLE = re.compile(r"\A\s*# +(.+)")
 _SETTINGS = re.compile(r"^settings = None.*\n*", re.MULTILINE)
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
-_PYTHON, _SPANS = PythonLexer(), HtmlFormatter(nowrap=True)
-_PLAIN_TOKEN = re.compile(r'<span class="(?:n|nn|p|o|w)">([^<]*)</span>')
 
 
 class Section(NamedTuple):
@@ -83,7 +78,7 @@ def _pieces(cells: list[Any], job: jobs.Job, prose: Prose) -> Iterator[tuple[boo
 
 
 def _fold(sources: list[str]) -> str:
-    code = _PLAIN_TOKEN.sub(r"\1", highlight("\n\n".join(sources), _PYTHON, _SPANS))
+    code = highlighted("\n\n".join(sources))
     return f'<details class="code"><summary>Code</summary><pre>{code}</pre></details>'
 
 
