@@ -197,7 +197,7 @@ def test_a_wrong_name_suggests_the_right_one(saved):
 
 @pytest.mark.parametrize("name", ["trace", "british6k"])
 def test_a_shipped_lexicon_reads_the_same_by_name_and_by_path(name):
-    path = files.lexicons.FOLDER / f"{name}.tsv"
+    path = files.shipped.DATA / f"lexicons/{name}.tsv"
     assert sw.read_lexicon(path).entries == sw.read_lexicon(name).entries
 
 
