@@ -194,3 +194,12 @@ def test_the_example_in_the_docs_runs(monkeypatch):
     exec(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1], names)
     assert names["run"].features().shape == (120, 15, 8, 100)
     assert names["scores"].correct.mean() > 0.5
+
+
+def test_it_can_be_swept_and_keeps_time_from_the_release(model, tokens):
+    table = sw.sweep(model, tokens, {"modulation": [False, True]}, threads=2)
+    expected = model.compare(tokens)
+    assert table.winner.tolist() == expected.winner.tolist()
+    np.testing.assert_allclose(table.lead, expected.lead, atol=1e-12)
+    run = model.run(tokens[0])
+    assert run.in_ms(run.phonemes()).ms.values[[18, 19]].tolist() == [0, 5]

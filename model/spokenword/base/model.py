@@ -135,7 +135,7 @@ class WordModel(Model):
         changed = [
             f"{name}={getattr(value, '__name__', None) or repr(value)}"
             for name, value in self._arguments.items()
-            if name in shown and value not in (None, self.Rules)
+            if name in shown and value is not None and value is not self.Rules
         ]
         return f"{type(self).__name__}({', '.join([repr(self.lexicon.name), *changed])})"
 

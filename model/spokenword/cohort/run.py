@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -100,20 +101,20 @@ class CohortRun(WordRun):
         columns = ["segment", "input", "perceived", "onset", "size", "recognized"]
         return pd.DataFrame(rows, columns=columns)
 
-    def _cohorts(self, align: Alignment) -> list[list[Entry]]:
+    def _cohorts(self, align: Alignment) -> Iterator[list[Entry]]:
         """The members after each segment, if the cohort starts where `align` says."""
-        return [
-            state.words[state.members.start : state.members.stop]
-            if isinstance(align, str) or state.onset == align
-            else []
-            for state in self._states
-        ]
+        for state in self._states:
+            is_read = isinstance(align, str) or state.onset == align
+            yield state.words[state.members.start : state.members.stop] if is_read else []
 
     def _usual_units(self, align: Alignment) -> NDArray:
         present = dict.fromkeys(word for cohort in self._cohorts(align) for word in cohort)
         return self._named([word.name for word in present])[1]
 
     def _courses(self, units: NDArray, align: Alignment) -> NDArray:
-        entries = [self.lexicon.units[unit] for unit in units]
-        cohorts = map(set, self._cohorts(align))
-        return np.array([[entry in cohort for entry in entries] for cohort in cohorts], float)
+        wanted, places = np.unique(units, return_inverse=True)
+        column = {self.lexicon.units[unit]: place for place, unit in enumerate(wanted)}
+        values = np.zeros((len(self._states), len(wanted)))
+        for now, cohort in enumerate(self._cohorts(align)):
+            values[now, [column[word] for word in cohort if word in column]] = 1
+        return values[:, places]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple
 
 import numpy as np
@@ -150,13 +151,15 @@ class ShortlistRun(CompetitionRun):
             rows = rows[rows["onset"] == onsets]
         elif align != "cycle":
             rows = rows[rows["onset"] == align]
-        live, retired = np.full((2, len(self.segments), len(wanted)), np.nan)
-        places = rows["segment"], np.searchsorted(wanted, rows["unit"])
-        np.fmax.at(live, places, rows["activation"])
-        is_last = self._is_retiring(rows)
-        retired[places[0][is_last], places[1][is_last]] = rows["activation"][is_last]
-        np.fmax(live, np.fmax.accumulate(retired, out=retired), out=live)
-        return np.nan_to_num(live, copy=False)[:, column]
+        courses = np.full((len(self.segments), len(wanted)), np.nan)
+        segments, columns = rows["segment"], np.searchsorted(wanted, rows["unit"])
+        last = self._is_retiring(rows)
+        courses[segments[last], columns[last]] = rows["activation"][last]
+        for before, after in pairwise(courses):  # the retired keep their last activation
+            np.fmax(before, after, out=after)
+        np.fmax.at(courses, (segments, columns), rows["activation"])
+        courses[np.isnan(courses)] = 0
+        return courses if np.array_equal(wanted, units) else courses[:, column]
 
     def play(self, **options: Any) -> Any:
         """The competition as a player to scrub in a notebook. See `plot.play_shortlist`."""

@@ -16,7 +16,7 @@ class Shortcuts:
         """values: how many features a dimension has."""
         self._value, self._k = equations.value, k
         self._inactive = k.floor * _SHARES
-        self._inactive_are_silent = not self._value("output", self._inactive).any()
+        self._inactive_are_silent = not self._value("output", [self._inactive, -9 * _SHARES]).any()
         self.feeds_features = equations.heeds("feature_net", "from_phonemes")
         self.skips_phonemes = self._stays_at_rest("phoneme")
         self.skips_features = (
