@@ -44,6 +44,7 @@ def test_time_runs_from_the_onset_of_speech(run):
     faster = run.at_rate(ms_per_segment=90)
     assert faster.ms(run.ends[5]) == pytest.approx(360) and run.ms(run.ends[5]) == 600
     courses = faster.in_ms(faster.activations("plug"))
+    assert sw.activations_by({"a": faster}, "run", "plug", ms=True).ms.tolist() == list(courses.ms)
     assert courses.dims == ("ms", "word")
     assert courses.sel(ms=360).item() == run.activations("plug").loc[run.ends[5]].item()
 
@@ -52,6 +53,8 @@ def test_slow_speech_and_raw_features_have_their_own_times():
     trace = sw.Trace(WORDS)
     timeline = trace.run("-pl^g-", durations=2).timeline()
     assert timeline.start_ms.tolist() == list(range(-300, 1500, 300))
+    uneven = trace.run("-pl^g-", durations=[2, 1, 1, 2, 1, 1]).timeline()
+    assert uneven.start_ms.tolist() == [-300, 0, 150, 300, 600, 750]
     raw = trace.run(trace.speech("--pl^g-").values)
     assert raw.timeline().empty and raw.ms(15) == 0
     assert trace.run("-pl^g-").at_rate(ms_per_cycle=10).ms(19) == 100
@@ -63,7 +66,7 @@ def test_a_plot_takes_a_moment_a_title_axes_and_ms(run, words):
     assert run.plot(words, run.ends[5], ax=ax, title="Mine", ms=True, top=2) is figure
     assert ax.get_title("left") == "Mine" and "(ms)" in ax.get_xlabel()
     assert max(line.get_xdata()[-1] for line in ax.lines) >= 600
-    assert set("pl^g") <= {text.get_text() for text in ax.texts}
+    assert {("p", 75), ("g", 525)} <= {(t.get_text(), t.get_position()[0]) for t in ax.texts}
 
 
 @pytest.mark.parametrize(

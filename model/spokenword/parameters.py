@@ -123,11 +123,17 @@ class Parameters:
 
     __delattr__ = __setattr__
 
+    @property
+    def _identity(self) -> tuple[Any, ...]:
+        """A user's class may have other rules, so its values are not all that matters."""
+        is_ours = str(self.__module__).startswith("spokenword.")
+        return None if is_ours else type(self), *self.to_dict().items()
+
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Parameters) and self.to_dict() == other.to_dict()
+        return isinstance(other, Parameters) and self._identity == other._identity
 
     def __hash__(self) -> int:
-        return hash(tuple(self.to_dict().values()))
+        return hash(self._identity)
 
     @classmethod
     def names(cls) -> list[str]:

@@ -2,6 +2,7 @@
 
 import math
 import pickle
+import sys
 from dataclasses import dataclass
 
 import numba
@@ -70,7 +71,7 @@ def forgetful(self, total):
     [
         (lambda self, total: math.exp(total), "np.exp for math.exp", "math.exp(total)"),
         (lambda self, total: [1, 2][total], "not known until", "[1, 2][total]"),
-        (lambda self, total: np.sin(total), "cannot use sin", "np.sin(total)"),
+        (lambda self, total: np.sin(total), "cannot use np.sin", "np.sin(total)"),
         (lambda self, total: total.mean(), "one unit's number", "total.mean()"),
         (lambda self, total: total * np.ones(3), "not on a ndarray", "np.ones(3)"),
         (lambda self, total: total * self.gian, "no attribute 'gian'", "self.gian"),
@@ -91,8 +92,14 @@ def test_a_rule_that_cannot_run_gets_two_lines(function, cause, line):
     ("members", "message"),
     [
         ({"phoneme_nett": lambda self, a, b, c: a}, "Did you mean 'phoneme_net'"),
-        ({"word_load": lambda self: 1}, r"word_load\(self, total\)"),
-        ({"word_decy": 0.1}, "Did you mean 'word_decay'"),
+        ({"phoneme_output": lambda self, activation: 0}, "Unknown rule 'phoneme_output'"),
+        ({"word_load": lambda self: 1}, r"method of \(self, total\)"),
+        ({"word_rivalry": lambda self, word, output: 0}, r"method of \(self, output, word\)"),
+        ({"word_rivalry": lambda self, output, word: len(word)}, "has no len"),
+        ({"word_rivalry": lambda self, output, word: word == "plug"}, "which word"),
+        ({"word_rivalry": lambda self, output, word: word.freq}, "only length, .*frequency"),
+        ({"word_load": lambda self, total: setattr(self, "last", total)}, "or remember"),
+        ({"cycles": 5, "__annotations__": {"cycles": int}}, "cycles is a rule or an argument"),
         ({"word_decay": 7}, "word_decay must be a finite number from 0 to 1"),
         ({"link": 0.5, "__annotations__": {"link": float}}, "link is a rule"),
         ({"update": lambda self, activation, net, decay, rest, step: net}, "by step"),
@@ -110,6 +117,41 @@ def test_rules_must_be_a_subclass(rules):
         sw.Trace(rules=rules)
 
 
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"word_decy": 0.1}, "Did you mean 'word_decay'"),
+        ({"gain": 0.1, "__annotations__": {"gain": float}}, "No rule of Mine reads gain"),
+    ],
+)
+def test_a_number_that_no_rule_reads_gives_a_warning(members, message):
+    with pytest.warns(UserWarning, match=message):
+        sw.Trace(rules=type("Mine", (sw.Trace.Rules,), members))
+
+
+def test_a_rule_in_a_subclass_of_the_model_is_refused():
+    with pytest.raises(sw.InputError, match=r"subclass of sw\.Trace\.Rules"):
+        type("Mine", (sw.Trace,), {"word_load": lambda self, total: 0})
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_file_of_rules_may_have_helpers_and_import_its_neighbours(tmp_path, monkeypatch):
+    monkeypatch.setattr("sys.path", list(sys.path))
+    (tmp_path / "my_costs.py").write_text("COST = 2")
+    (tmp_path / "mine.py").write_text(
+        "import spokenword as sw\nfrom my_costs import COST\n"
+        "class Mine(sw.Shortlist.Rules):\n"
+        "    gain: float = 0.5\n"
+        "    @property\n"
+        "    def half(self): return self.gain\n"
+        "    def cost(self): return COST * self.half\n"
+        "    def score(self, heard, *_): return sum(self.cost() for _ in 'ab')\n"
+    )
+    run = sw.Shortlist(["bit"], rules=f"{tmp_path / 'mine.py'}:Mine").run("bi")
+    assert run.to_frame().score.max() == 4
+
+
+@pytest.mark.filterwarnings("ignore::UserWarning")  # no rule reads these
 def test_a_subclass_declares_parameters_in_any_usual_way():
     @dataclass(frozen=True)
     class Mine(sw.Trace.Rules):

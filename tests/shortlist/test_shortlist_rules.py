@@ -113,10 +113,15 @@ def test_a_changed_score_needs_no_compiling_and_is_recorded():
     assert not usual.run("gæt").parse()
 
 
-def test_an_entry_criterion_with_an_upper_bound_is_refused():
-    class Narrow(sw.Shortlist.Rules):
-        def may_enter(self, score, length):
-            return 1 < score < 3
-
-    with pytest.raises(sw.InputError, match=r"Narrow.may_enter .* any higher score"):
-        sw.Shortlist(rules=Narrow)
+@pytest.mark.parametrize(
+    ("members", "message"),
+    [
+        ({"may_enter": lambda self, score, length: 1 < score < 3}, "any higher score"),
+        ({"may_enter": lambda self, score, length: None}, "True or False"),
+        ({"score": lambda self, *_: np.random.rand()}, "another result each time"),
+        ({"score": lambda self, *_: None}, "must be a finite number"),
+    ],
+)
+def test_a_search_that_cannot_run_is_refused(members, message):
+    with pytest.raises(sw.InputError, match=message):
+        sw.Shortlist(rules=type("Mine", (sw.Shortlist.Rules,), members))

@@ -128,6 +128,22 @@ def test_a_redefined_rule_or_constant_takes_effect():
         assert model.run("-bi-").winner() == sw.Trace(rules=Biased, bias=bias).run("-bi-").winner()
 
 
+def test_a_sweep_records_the_rules_that_it_ran():
+    head = "phoneme_net(from_features, from_words, rivals)"
+    old, new = (edited(sw.Trace.Rules, {head: f"super().{head} + K"}, {"K": k}) for k in (0, 0.002))
+    model = sw.Trace(rules=old)
+    table = sw.sweep(model, ["-bi-"], {"rules": [old, new]})
+    assert old() != new() and old() == old()
+    assert table.rules.tolist() == ["Edited 0", "Edited 1"]
+    assert table.attrs["rules"] == [sw.Trace(rules=each).attrs["rules"] for each in (old, new)]
+    old.phoneme_net.__globals__["K"] = 0.002
+    again = sw.sweep(model, ["-bi-"], {"word_decay": [0.05]})
+    assert (again.activation[0], again.attrs["rules"]) == (
+        table.activation[1],
+        table.attrs["rules"][1],
+    )
+
+
 def test_no_value_of_a_parameter_needs_another_compilation():
     usual = sw.Trace()
     for name, value in usual.parameters.to_dict().items():
@@ -157,7 +173,7 @@ def test_weights_follow_their_words_through_replace_and_sweep():
         deaf, ["-pl^g-"], {"word_to_phoneme": [0]}, measure=lambda run: run.phonemes("p").max()
     )
     assert table.value.item() <= -0.1 and "feature_weights" in table.attrs["connections"]
-    table = sw.sweep(usual, ["-pl^g-"], {"feature_weights": [usual.feature_weights, weights]})
+    table = sw.sweep(usual, ["-pl^g-"], {"feature_weights": [None, weights]})
     assert table.feature_weights.tolist() == [0, 1] and table.activation.is_monotonic_decreasing
 
     links = usual.links_up.copy()
@@ -178,6 +194,8 @@ def test_the_diagram_has_the_live_weights():
     ]
     assert_allclose([row.to_chosen for row in data], [0.1 / 2.625, 0.05 / 2.625])
     assert_allclose([row.from_chosen for row in data], [0.03 / 2.625, 0])
+    drawn = (sw.plot.trace_network(m, "-pl^g-", ("word", "pl^g", 12)) for m in (usual, changed))
+    assert len(set(map(sw.plot.to_svg, drawn))) == 2
 
 
 @pytest.mark.parametrize(
@@ -186,7 +204,7 @@ def test_the_diagram_has_the_live_weights():
         (lambda links: links.values[1:], "must have the shape"),
         (lambda links: links * np.nan, "must hold numbers"),
         (lambda links: links.drop_vars("pronunciation"), "needs the dimensions and labels"),
-        (lambda links: links[:0], "labels no weight"),
+        (lambda links: links.loc[["-"]], "labels no weight"),
         (lambda links: "half", "array of numbers"),
     ],
 )

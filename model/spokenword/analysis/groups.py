@@ -41,18 +41,24 @@ def _intervals(interval: Callable, trials: pd.DataFrame, by: list[str], value: s
     return pd.DataFrame([(*key, *interval(values)) for key, values in groups], columns=columns)
 
 
-def activations_by(runs: Mapping[Any, WordRun], by: Columns, words: Names = None) -> pd.DataFrame:
+def activations_by(
+    runs: Mapping[Any, WordRun], by: Columns, words: Names = None, ms: bool = False
+) -> pd.DataFrame:
     """The words' time courses in several runs: a row per run, cycle or segment, and word.
 
     by: the name of the column that holds each run's key, or a name for each part of a tuple.
+    ms: whether time is in ms from the onset of speech, which lets models share a table.
     """
     given = list(runs.values()) if isinstance(runs, Mapping) else []
     if not given or not all(isinstance(run, WordRun) for run in given):
         raise InputError("Give a dict of word models' runs, such as {'clear': model.run(...)}.")
-    if len({(run.time_dimension, run.label_dimension) for run in given}) > 1:
-        raise InputError("These runs count different things. Make a table for each model.")
+    if len({(ms or run.time_dimension, run.label_dimension) for run in given}) > 1:
+        raise InputError(
+            "These runs count different things. Pass ms=True, or make a table for each."
+        )
     by, words = as_list(by), None if words is None else as_list(words)
     if any(len(by) != (len(key) if isinstance(key, tuple) else 1) for key in runs):
         raise InputError(f"by must name each part of the keys, such as {next(iter(runs))!r}.")
-    courses = {key: run.activations(words).to_series() for key, run in runs.items()}
-    return pd.concat(courses, names=by).reset_index()
+    courses = {key: run.activations(words) for key, run in runs.items()}
+    timed = {key: runs[key].in_ms(each) if ms else each for key, each in courses.items()}
+    return pd.concat({key: each.to_series() for key, each in timed.items()}, names=by).reset_index()

@@ -63,6 +63,10 @@ def sweep(
     seeds, run_options = spawn_seeds(seed, per_point), model.run_options()
     threads = check_whole("threads", (os.cpu_count() or 1) if threads is None else threads, 1, 1024)
 
+    shown = {name: _labels(name, values) for name, values in axes.items()}
+    if type(model.parameters) is not model.Rules and axes.keys() - run_options:
+        model = model.replace()  # so that the record is of the rules as each point will see them
+
     @lru_cache(maxsize=2 * threads)
     def setting(point: int) -> tuple[dict[str, Any], Model, dict[str, Any]]:
         places = np.unravel_index(point, shape) if shape else ()
@@ -70,7 +74,7 @@ def sweep(
         chosen = {name: value for name, value in values.items() if name in run_options}
         changes = {name: value for name, value in values.items() if name not in chosen}
         varied = model.replace(**changes) if changes else model
-        labels = dict(zip(axes, map(_label, axes, values.values(), places), strict=True))
+        labels = {name: shown[name][place] for name, place in zip(axes, places, strict=True)}
         return labels, varied, options | chosen
 
     def work(batch: range) -> tuple[int, pd.DataFrame]:
@@ -92,15 +96,20 @@ def sweep(
             bar.update(done)
     frames = frames or [pd.DataFrame(columns=[*axes, "repetition", "stimulus"])]
     table = pd.concat(frames, ignore_index=True).infer_objects()
-    table.attrs.update(model.attrs)
+    table.attrs.update(model.attrs, grid=list(axes))
+    if "rules" in axes:
+        table.attrs["rules"] = [model.replace(rules=each).attrs["rules"] for each in axes["rules"]]
     return table
 
 
-def _label(name: str, value: Any, place: Any) -> Any:
-    """A value in the table. Rules go by their name, and an array by its place in the grid."""
-    if name == "rules":
-        return "published" if value is None else getattr(value, "__name__", value)
-    return int(place) if getattr(value, "ndim", 0) > 1 else value
+def _labels(name: str, values: list[Any]) -> list[Any]:
+    """What the table shows. Arrays go by their place in the grid, and rules by their name."""
+    if any(getattr(value, "ndim", 0) > 1 for value in values):
+        return list(range(len(values)))
+    if name != "rules":
+        return values
+    names = ["published" if each is None else getattr(each, "__name__", each) for each in values]
+    return [f"{each} {at}" if names.count(each) > 1 else each for at, each in enumerate(names)]
 
 
 def _checked_grid(model: Model, grid: Mapping[str, Iterable[Any]]) -> dict[str, list[Any]]:

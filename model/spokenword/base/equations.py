@@ -3,8 +3,9 @@
 import inspect
 import linecache
 import traceback
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import FrozenInstanceError
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -23,6 +24,12 @@ Signatures = Mapping[str, tuple[str, ...]]
 """The arguments of each rule. One that is called `word` is a `Word`, and comes last."""
 
 
+class RuleError(InputError):
+    def _render_traceback_(self) -> list[str]:
+        """For Jupyter: the message has the user's line, and the other frames are all ours."""
+        return f"InputError: {self}".splitlines()
+
+
 @contextmanager
 def blaming(rules: Parameters, name: str) -> Iterator[None]:
     """Any error in a rule becomes a short one, at the last line that the user wrote."""
@@ -38,10 +45,20 @@ def blaming(rules: Parameters, name: str) -> Iterator[None]:
                 places += [(frame.filename, frame.lineno or 0)] * (path.name != "contextlib.py")
         file, line = places[-1]
         cause = f"{type(error).__name__}: " * (not isinstance(error, TypeError)) + str(error)
-        raise InputError(
+        if isinstance(error, FrozenInstanceError):
+            cause = "it may not change its parameters, or remember anything"
+        raise RuleError(
             f"The rule {type(rules).__name__}.{name} cannot run: {cause.rstrip('.')}.\n"
             f"  {Path(file).name}, line {line}: {linecache.getline(file, line).strip()}"
         ) from None
+
+
+def repeatably(rule: Any, call: Callable[[], Any]) -> Any:
+    """The result of a call that runs a rule. A user's is tried twice."""
+    result = call()
+    if not str(rule.__module__).startswith("spokenword.") and call() != result:
+        raise TypeError("it gives another result each time, but may not draw or remember")
+    return result
 
 
 class Equations:
@@ -61,19 +78,16 @@ class Equations:
 
     def _trace(self, rules: Parameters, name: str) -> int:
         graph = self._graph
-        word: Any = (Symbol(graph, graph.add(WORD, field)) for field in Word._fields)
+        word: Any = (Symbol(graph, graph.add(WORD, field)) for field in Word.__annotations__)
         arguments = [
             Word(*word) if each == "word" else Symbol(graph, graph.add(INPUT, each))
             for each in self._signatures[name]
         ]
         with blaming(rules, name):
             call = partial(getattr(rules, name), *arguments)
-            root = graph.trace(call)
+            root = repeatably(call.func, lambda: graph.trace(call))
             if "step" in self._signatures[name] and "step" not in graph.inputs[root]:
                 raise TypeError("it must scale its change by step, the share of a cycle to take")
-            is_ours = str(call.func.__module__).startswith("spokenword.")
-            if not is_ours and graph.trace(call) != root:
-                raise TypeError("it gives another result each time, but may not draw or remember")
         return root
 
     def _linearize(self, name: str, numbers: list[float]) -> tuple[Node, ...]:
@@ -156,4 +170,4 @@ class Equations:
 
 
 def _word_leaves(word: Word) -> dict[Node, Any]:
-    return {(WORD, field): value for field, value in word._asdict().items()}
+    return {(WORD, field): value for field, value in vars(word).items()}

@@ -35,9 +35,12 @@ class Model(Frozen):
     """Those that built this model, which `replace` starts from."""
 
     @classmethod
-    def parameter_type(cls, rules: RulesSource = None) -> type[Parameters]:
+    def parameter_type(cls, rules: RulesSource = None) -> Any:
         """The class of a model's parameters, given its argument `rules`."""
-        return choose_rules(rules, cls.Rules)
+        if rules is None or rules is cls.Rules:
+            return cls.Rules
+        taken = [*inspect.signature(cls).parameters, *cls.run_options(), "seed"]
+        return choose_rules(rules, cls.Rules, cls.__name__, taken)
 
     @classmethod
     def run_options(cls) -> list[str]:
@@ -137,6 +140,7 @@ class WordModel(Model):
             for name, value in self._arguments.items()
             if name in shown and value is not None and value is not self.Rules
         ]
+        changed += [f"{name}=..." for name in self.attrs.get("connections", ())]
         return f"{type(self).__name__}({', '.join([repr(self.lexicon.name), *changed])})"
 
 

@@ -8,11 +8,19 @@ from typing import Any
 
 from spokenword.base.engine.oscillation import OSCILLATES, UNDEFINED
 from spokenword.base.model import WordModel
+from spokenword.base.rules import rule_names
 from spokenword.errors import InputError, OscillationWarning
 
 
 class NetworkModel(WordModel):
     """A word model whose kernels run its rules, which a user can change."""
+
+    def __init_subclass__(cls) -> None:
+        if strays := vars(cls).keys() & rule_names(cls.Rules):
+            raise InputError(
+                f"{strays.pop()} is a rule, which would do nothing here. Put it in a subclass of "
+                f"sw.{cls.__mro__[1].__name__}.Rules, and pass that as rules=."
+            )
 
     @property
     @abstractmethod

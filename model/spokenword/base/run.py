@@ -77,7 +77,7 @@ class Run(ABC):
     @property
     def ends(self) -> list[int]:
         """The cycle by which each segment has been heard to its end."""
-        return np.ceil(self._edges[1:]).astype(int).tolist()
+        return np.ceil(self._edges[1:].round(6)).astype(int).tolist()
 
     @property
     def _edges(self) -> NDArray:

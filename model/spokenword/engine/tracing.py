@@ -149,8 +149,8 @@ class Symbol(np.lib.mixins.NDArrayOperatorsMixin):
     def __array_ufunc__(self, function: Any, method: Any, *operands: Any, **options: Any) -> Any:
         if function.__name__ not in _FUNCTIONS:
             raise TypeError(
-                f"a rule cannot use {function.__name__}. It can use arithmetic, comparisons, if, "
-                "max, min, abs, and NumPy's exp, log, sqrt, tanh, where and clip"
+                f"a rule cannot use np.{function.__name__}. It can use arithmetic, comparisons, "
+                "if, Python's max, min and abs, and NumPy's exp, log, sqrt, tanh, where and clip"
             )
         return _FUNCTIONS[function.__name__](*operands)  # `a += b` makes a new symbol
 

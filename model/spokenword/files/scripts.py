@@ -22,6 +22,8 @@ class Script(NamedTuple):
     def load(self) -> Any:
         module = sys.modules["spokenword_script"] = ModuleType("spokenword_script")
         module.__file__ = str(self.path)
+        if str(self.path.parent) not in sys.path:  # for the files beside it, as with any script
+            sys.path.append(str(self.path.parent))
         with self.blamed():
             exec(compile(self.source, self.path, "exec"), vars(module))
         defined = {name: value for name, value in vars(module).items() if callable(value)}

@@ -51,7 +51,7 @@ def timed_segments(source: Any, unit: str = "cycle") -> dict[float, str]:
     if unit == "ms":
         if not hasattr(source, "ms"):
             raise InputError("An axis in ms needs the run itself, which knows its rate.")
-        times = source.ms(times)
+        times = source.timeline()[["start_ms", "end_ms"]].mean(axis=1)
     return dict(zip(times, map(abbreviate, segments), strict=True))
 
 

@@ -72,20 +72,22 @@ def _lay_out(ax: Axes, subset: Subset, layer: str) -> dict[Node, Bounds]:
 
 
 def _fill(ax: Axes, subset: Subset, bounds: dict[Node, Bounds]) -> None:
-    """Colour a share of each rectangle: its link's strength, or its input, against the greatest."""
-    if subset.chosen:
-        amounts = np.array([max(subset.weights(node), key=abs) for node in bounds])
+    """Colour a share of each rectangle: its input or its links, against the greatest of each."""
+    if not subset.chosen:
+        halves = {(0.0, 1.0): [subset.heard(node) for node in bounds]}
     else:
-        amounts = np.array([subset.heard(node) for node in bounds])
-    for strengths, colour in ((amounts, INK), (-amounts, _INHIBITORY)):
+        away, towards = zip(*map(subset.weights, bounds), strict=True) if bounds else ((), ())
+        is_small = any(node.layer == "feature" for node in bounds)
+        halves = {(0, 1): [*towards]} if is_small else {(0, 0.5): [*away], (0.5, 0.5): [*towards]}
+    for sign, colour in ((1, INK), (-1, _INHIBITORY)):
         filled = []
-        for (node, (x, y, width, height)), strength in zip(bounds.items(), strengths, strict=True):
-            if strength > 0:
-                share = strength / strengths.max()
-                upwards = node.layer == "feature"
-                filled.append(
-                    (x, y, width, height * share) if upwards else (x, y, width * share, height)
-                )
+        for (bottom, part), amounts in halves.items():
+            strengths = sign * np.array(amounts)
+            for (node, (x, y, wide, tall)), strength in zip(bounds.items(), strengths, strict=True):
+                if strength > 0:
+                    share = strength / strengths.max()
+                    across, up = (1, share) if node.layer == "feature" else (share, part)
+                    filled.append((x, y + bottom * tall, wide * across, tall * up))
         _rectangles(ax, filled, facecolor=colour, linewidth=0)
 
 
@@ -109,7 +111,8 @@ def trace_network(
 
     unit: such as ("phoneme", "k", 24), ("word", "k^p", 24) or ("feature", "vocalic", 8, 9). Its
     links are shown in place of the input. The stronger a link within its level, the more of the
-    rectangle is coloured.
+    rectangle is coloured: the upper half for the link to that unit, and the lower for the link
+    from it. A feature shows only the link to it.
     dimensions, phonemes, words: by default three dimensions, the input's phonemes and its parse.
     """
     subset = Subset(model, stimulus, unit, dimensions, phonemes, words)
@@ -147,5 +150,9 @@ def trace_network(
     legend = drawing.legend(
         keys.values(), keys, loc="outside upper center", ncols=3, fontsize=SMALL + 1
     )
+    if subset.chosen:
+        halves = "Upper half of a word or phoneme: its link to this unit. Lower half: from it."
+        legend.set_title(halves)
+        legend.get_title().set_fontsize(SMALL)
     legend.get_texts()[0].set_parse_math(False)
     return drawing

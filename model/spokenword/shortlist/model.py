@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from spokenword import files
 from spokenword.base.equations import Equations
 from spokenword.base.network import NetworkModel
-from spokenword.base.rules import RulesSource, Word, choose_rules, words_of
+from spokenword.base.rules import RulesSource, Word, words_of
 from spokenword.errors import InputError
 from spokenword.language.stimulus import NOISE
 from spokenword.phonemes import MID_CLASSES, SILENCE
@@ -47,10 +47,10 @@ class Shortlist(NetworkModel):
         rules: RulesSource = None,
         **parameters: Any,
     ) -> None:
-        rules = choose_rules(rules, self.Rules)
-        k = self.parameters = rules.create(preset, **parameters)
+        kind = self.parameter_type(rules)
+        k = self.parameters = kind.create(preset, **parameters)
         self.lexicon = files.as_lexicon(lexicon)
-        self._arguments = {"lexicon": self.lexicon, "preset": preset, "rules": rules, **parameters}
+        self._arguments = {"lexicon": self.lexicon, "preset": preset, "rules": kind, **parameters}
         if not self.lexicon.words:
             raise InputError("Shortlist needs a lexicon with at least one word.")
         self.is_metrical = bool(stress_scores(k).any())

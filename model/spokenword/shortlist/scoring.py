@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections.abc import Sequence
-from itertools import product
+from itertools import product, starmap
 
 import numpy as np
 from numpy.typing import NDArray
 
-from spokenword.base.equations import blaming
+from spokenword.base.equations import blaming, repeatably
 from spokenword.language.lexicon import Lexicon
 from spokenword.parameters import check_number
 from spokenword.phonemes import MID_CLASSES, mid_class_members
@@ -25,7 +25,8 @@ def scoring_of(k: Rules, lexicon: Lexicon, symbols: Sequence[str]) -> Scoring:
     phonemes = lexicon.phonemes
     classes = {each: name for name in MID_CLASSES for each in mid_class_members(name, phonemes)}
     with blaming(k, "score"):
-        scores = [k.score(*pair, classes.get(pair[1])) for pair in product(symbols, phonemes)]
+        pairs = [(*pair, classes.get(pair[1])) for pair in product(symbols, phonemes)]
+        scores = repeatably(k.score, lambda: list(starmap(k.score, pairs)))
         fit = _whole(scores).reshape(len(symbols), -1)
     gains = (fit[:, :, None] + stress_scores(k)[:, None, None, :]).reshape(3, len(symbols), -1)
     ahead = gains[[WEAK, STRONG_INSIDE]].reshape(2, *fit.shape, 2).max((0, 3))
@@ -53,7 +54,9 @@ def _whole(scores: list[float]) -> NDArray[np.int64]:
 
 
 def _least_to_enter(k: Rules, length: int) -> int:
-    enters = [bool(k.may_enter(score, length)) for score in _TRIED]
+    enters = [k.may_enter(score, length) for score in _TRIED]
+    if set(enters) - {True, False}:
+        raise TypeError("it must give True or False. Is a return missing?")
     if enters != sorted(enters):
         raise TypeError("if it lets a word in, it must also let it in with any higher score")
     scores = range(-2 * LARGEST_SCORE * length * MATCH, 2 * LARGEST_SCORE * length * MATCH + 1)

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from spokenword.errors import InputError
 from spokenword.language.lexicon import Lexicon
 from spokenword.language.phonology import Phonology
+from spokenword.phonemes import SILENCE
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -48,11 +49,17 @@ def replaced(given: Any, standard: xr.DataArray) -> xr.DataArray:
     except (TypeError, ValueError):
         raise InputError(f"{name} must be an array of numbers, not {given!r:.60}.") from None
     if not (abs(values) <= LARGEST_WEIGHT).all():
-        raise InputError(f"{name} must hold numbers from {-LARGEST_WEIGHT} to {LARGEST_WEIGHT}.")
+        raise InputError(
+            f"{name} must hold numbers from {-LARGEST_WEIGHT} to {LARGEST_WEIGHT}, and no NaN."
+        )
     if is_labelled:
         ours, theirs = zip(*(_common(standard[key], given[key]) for key in keys), strict=True)
-        if not all(map(len, ours)):
-            raise InputError(f"{name} labels no weight that this model has.")
+        found = (standard[key].values[at] for key, at in zip(keys, ours, strict=True))
+        if any(set(labels) <= {SILENCE} for labels in found):
+            raise InputError(
+                f"{name} labels no weight that this lexicon and phonology have. "
+                f"For the usual weights, pass {name}=None."
+            )
         weights[np.ix_(*ours)] = values[np.ix_(*theirs)]
     elif values.shape == weights.shape:
         weights[...] = values

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from spokenword import files, limits
 from spokenword.base.model import spawn_seeds
 from spokenword.base.network import NetworkModel, digest
-from spokenword.base.rules import RulesSource, choose_rules, words_of
+from spokenword.base.rules import RulesSource, words_of
 from spokenword.errors import InputError
 from spokenword.language.phonology import Phonology
 from spokenword.parameters import LARGEST_SEED, check, check_whole
@@ -68,11 +68,11 @@ class Trace(NetworkModel):
         links_down: ArrayLike | None = None,
         **parameters: Any,
     ) -> None:
-        rules = choose_rules(rules, self.Rules)
-        given = rules.create(preset, **parameters)
+        kind = self.parameter_type(rules)
+        given = kind.create(preset, **parameters)
         lexicon = files.as_lexicon(lexicon, phonology)
         options = {"phonology": phonology, "preset": preset, "silence_word": silence_word}
-        self._arguments = {"lexicon": lexicon, "rules": rules, **options, **parameters}
+        self._arguments = {"lexicon": lexicon, "rules": kind, **options, **parameters}
         silence_word = silence_word is True or check("silence_word", silence_word, bool)
         self.lexicon = lexicon.with_silence if silence_word else lexicon
         self.phonology = self._choose_phonology(phonology, preset)

@@ -19,7 +19,7 @@ from spokenword.phonemes import SILENCE
 from spokenword.trace.alignment import places_in_input
 from spokenword.trace.engine import kernels, noise
 from spokenword.trace.parameters import TraceParameters
-from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech, edges_of
+from spokenword.trace.speech import SLICES_PER_SEGMENT, Speech
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -81,7 +81,7 @@ class TraceRun(CompetitionRun):
 
     @property
     def _edges(self) -> NDArray:
-        return edges_of(self.speech.peaks)
+        return self.speech.edges
 
     @property
     def _speech_onset(self) -> float:

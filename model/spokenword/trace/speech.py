@@ -27,6 +27,7 @@ class Speech:
     segments: Sequence[str] = ()
     peaks: Sequence[float] = ()
     """The slice at which each segment is strongest."""
+    durations: Sequence[float] = ()
 
     def checked(self, pattern_shape: tuple[int, ...]) -> "Speech":
         """A copy that is safe to present to a Trace whose patterns have this shape."""
@@ -43,6 +44,12 @@ class Speech:
         """The last slice that a Trace must have."""
         return math.ceil(self.peaks[-1]) if self.peaks else len(self.values) - 1
 
+    @property
+    def edges(self) -> NDArray:
+        """The slice at which each segment starts, and then the one at which the last ends."""
+        halves = SLICES_PER_SEGMENT / 2 * np.array(self.durations or [1.0] * len(self.peaks))
+        return np.append(self.peaks - halves, self.peaks[-1] + halves[-1] if self.peaks else 0)
+
     def slots(self, silence: NDArray) -> NDArray[np.bool_]:
         """Whether each slot holds speech, and not the pattern `silence`. Slot n ends at 3n."""
         if self.peaks:
@@ -58,7 +65,9 @@ class Speech:
         values[last_slice + 1 :] = 0
         heard = sum(peak <= last_slice for peak in self.peaks)
         text = f"{self.text} to slice {last_slice}"
-        return Speech(values, text, self.segments[:heard], self.peaks[:heard])
+        return Speech(
+            values, text, self.segments[:heard], self.peaks[:heard], self.durations[:heard]
+        )
 
     def splice(self, ending: "Speech", at: int) -> "Speech":
         """A cross-splice: this speech before slice `at`, and `ending` from there on."""
@@ -71,6 +80,7 @@ class Speech:
             f"{self.text} |{at}| {ending.text}",
             [*self.segments[:before], *ending.segments[after:]],
             [*self.peaks[:before], *ending.peaks[after:]],
+            [*self.durations[:before], *ending.durations[after:]],
         )
 
 
@@ -92,7 +102,7 @@ def synthesize(
     patterns = np.array([phonology.pattern(segment) for segment in segments])
     values = np.zeros((slices, *patterns.shape[1:]))
     overlay(patterns, timing, spread, values)
-    return Speech(values, text, segments, peaks)
+    return Speech(values, text, segments, peaks, each)
 
 
 @lru_cache(maxsize=256)
@@ -104,13 +114,9 @@ def _timing(durations: tuple[float, ...], spread: float) -> tuple[NDArray, tuple
     return np.array([peaks, lengths]), tuple(peaks.tolist()), int(max(peaks + lengths * spread)) + 1
 
 
-def edges_of(peaks: Sequence[float]) -> NDArray:
-    """Each segment lasts from halfway after the peak before it to halfway before the next."""
-    around = np.array([0, *peaks, 2 * peaks[-1] - (0, *peaks)[-2]] if peaks else [0, 0])
-    return (around[:-1] + around[1:]) / 2
-
-
 @lru_cache(maxsize=256)
 def _slots(peaks: tuple[float, ...], is_speech: tuple[bool, ...]) -> NDArray[np.bool_]:
-    edges = edges_of(peaks)
+    """Each segment lasts from halfway after the peak before it to halfway before the next."""
+    around = np.array([0, *peaks, 2 * peaks[-1] - (0, *peaks)[-2]])
+    edges = (around[:-1] + around[1:]) / 2
     return np.pad(is_speech, 1)[np.searchsorted(edges, np.arange(-1.5, edges[-1], 3))]

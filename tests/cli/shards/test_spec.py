@@ -186,7 +186,7 @@ def test_a_damaged_shard_is_removed_and_never_joined(spec):
         ({"grid": {"preset": ["jtrace", "chaptr"]}}, "Did you mean 'chapter'"),
         ({"grid": {"cycles": [9]}, "parameters": {"cycles": 8}}, "both fixed and in the grid"),
         ({"model": "trace1"}, "takes recordings"),
-        ({"rules": "m.py:odd"}, "must be a subclass"),
+        ({"rules": "m.py:odd"}, "must be a class that derives"),
         ({"grid": {"rules": [None, "mm.py:Mine"]}}, "no file .*Did you mean .*m.py"),
         ({"grid": {"rules": [["m.py"]]}}, "rules must be a name"),
         ({"rules": "m.py:A", "grid": {"rules": ["m.py:B"]}}, "both fixed and in the grid"),
