@@ -13,10 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.base.engine import oscillation
-from spokenword.engine.compiler import step
+from spokenword.engine.compiler import inline, step
 from spokenword.engine.lanes import (
     WIDTH,
-    Lanes,
     any_positive,
     gather,
     if_positive,
@@ -81,15 +80,20 @@ class Network(NamedTuple):
     """The total inhibition in the segments before each of them."""
 
 
-@step
-def _send(rules: Program, network: Network, slot: int, place: int, onset: int, now: Lanes) -> None:
-    sent = round_down(output_of(rules, now) * GRAIN)  # an empty place sends to no segment
-    store(network.state, (slot, OUTPUT, place), sent)
-    if any_positive(abs(sent)):
-        for lane in range(WIDTH):
-            end = np.uint64(onset + item(network.members, (slot, LENGTH, place + lane)))
-            network.change[end] -= item(network.state, (slot, OUTPUT, place + lane))
-        network.change[np.uint64(onset)] += lane_sum(sent)
+@inline
+def _send(rules: Program, network: Network, slot: int, sets: int) -> None:
+    """Apart from the update, so that its hard-to-predict branch does not hold that up."""
+    counts, members, state = network[:3]
+    for onset in range(sets):
+        for place in range(0, counts[slot], WIDTH):
+            sent = round_down(output_of(rules, load(state, (slot, ACTIVATION, place))) * GRAIN)
+            store(state, (slot, OUTPUT, place), sent)
+            if any_positive(abs(sent)):
+                for lane in range(WIDTH):  # an empty place has no length, and so sends nothing
+                    end = np.uint64(onset + item(members, (slot, LENGTH, place + lane)))
+                    network.change[end] -= item(state, (slot, OUTPUT, place + lane))
+                network.change[np.uint64(onset)] += lane_sum(sent)
+        slot = slot + 1 if slot + 1 < len(counts) else 0
 
 
 @step
@@ -104,7 +108,7 @@ def _total_inhibition(network: Network, segments: int) -> float:
     return total
 
 
-@step
+@inline
 def _advance(
     rules: Program,
     network: Network,
@@ -120,10 +124,11 @@ def _advance(
     per_iteration, bends = 1 / size, splat(0.0)
     for onset in range(sets):
         ahead = network.before[onset:]
+        start = splat(item(ahead, 0))
         for place in range(0, counts[slot], WIDTH):
             span = load(state, (slot, SPAN, place))
             own = span * load(state, (slot, OUTPUT, place))
-            rivals = gather(members, (slot, LENGTH, place), ahead) - ahead[0] - own
+            rivals = gather(members, (slot, LENGTH, place), ahead) - start - own
             words = (state, (slot * fields + TRAITS) * places + place, places)
             net = word_net(rules, load(state, (slot, MATCHES, place)), rivals * (1 / GRAIN), words)
             was = load(state, (slot, ACTIVATION, place))
@@ -135,7 +140,6 @@ def _advance(
                 bends = maximum(bends, bend * bend)
                 now = minimum(k.ceiling, maximum(k.floor, multiply_add(bend, correction, now)))
             store(state, (slot, ACTIVATION, place), now)
-            _send(rules, network, slot, place, onset, now)
         slot = slot + 1 if slot + 1 < len(counts) else 0
     return lane_max(bends) ** 0.5
 
@@ -147,19 +151,20 @@ def compete(
     """Update together all the candidates of `sets` onsets. Returns their status."""
     window = len(network.counts)
     network.change.fill(0)
+    reach = 0
     for onset in range(sets):
         slot = (oldest + onset) % window
-        for place in range(0, network.counts[slot], WIDTH):
-            _send(
-                rules, network, slot, place, onset, load(network.state, (slot, ACTIVATION, place))
-            )
+        for place in range(network.counts[slot]):
+            reach = max(reach, onset + item(network.members, (slot, LENGTH, place)))
+    _send(rules, network, oldest % window, sets)
 
     left, watch = float(k.iterations), oscillation.new_watch()
     size, last_size = 1 / k.substeps if k.substeps else FIRST_STEP, 0.0
     while left > LEAST_STEP / 2 and not is_raised(stop):
-        total = _total_inhibition(network, sets + window)
+        total = _total_inhibition(network, reach + 1)
         correction = size * size / (2 * last_size) if last_size else 0.0
         error = correction * _advance(rules, network, oldest % window, sets, k, size, correction)
+        _send(rules, network, oldest % window, sets)
         left, last_size = left - size, size
         if k.substeps:
             watch = oscillation.observe(watch, total * k.inhibition * size / GRAIN, _VISIBLE_SWING)

@@ -102,6 +102,8 @@ def _search(
     look_ahead(symbols[1:], scoring.outlook, future)
     for onset in range(max(now - window + 1, 0), now + 1):
         slot, heard = onset % window, now - onset + 1
+        if path_counts[slot] == 0 and network.counts[slot] == 0:
+            continue
         search = now * window + heard
         stress = WEAK if not is_strong else STRONG_ONSET if onset == now else STRONG_INSIDE
         gain, after = scoring.gains[stress, symbols[0]], paths[1 - now % 2, slot]
