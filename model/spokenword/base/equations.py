@@ -117,8 +117,8 @@ class Equations:
         self._columns[name] = range(first, len(self._traits))
         return tuple(nodes)
 
-    def _evaluate(self, roots: Iterable[int], leaves: Mapping[Node, Any]) -> list[Any]:
-        values: dict[int, Any] = {}
+    def _evaluate(self, roots: Iterable[int], leaves: Mapping[Node, Any], values: Any) -> list[Any]:
+        """values: those of the nodes that are known already."""
 
         def value(index: int) -> Any:
             if index not in values:
@@ -134,15 +134,17 @@ class Equations:
             return [value(root) for root in roots]
 
     def value(self, name: str, *arguments: Any) -> NDArray[np.float64]:
+        """A word is given as its row of `traits`, or words as their rows."""
         given = dict(zip(self._signatures[name], arguments, strict=True))
-        leaves = _word_leaves(given.pop("word")) if "word" in given else {}
-        leaves |= {(INPUT, label): value for label, value in given.items()}
-        return self._evaluate([self._roots[name]], leaves)[0]
+        known = dict(zip(self._traits, given.pop("word").T, strict=True)) if "word" in given else {}
+        leaves = {(INPUT, label): value for label, value in given.items()}
+        return self._evaluate([self._roots[name]], leaves, known)[0]
 
     def traits(self, words: Word) -> NDArray[np.float64]:
         """(word, trait), from a `Word` whose fields are arrays."""
         table = np.empty((np.size(words.length), len(self._traits)))
-        for column, values in enumerate(self._evaluate(self._traits, _word_leaves(words))):
+        leaves = {(WORD, field): value for field, value in vars(words).items()}
+        for column, values in enumerate(self._evaluate(self._traits, leaves, {})):
             table[:, column] = values
         return table
 
@@ -167,7 +169,3 @@ class Equations:
     def contents(self) -> list[Any]:
         """All that decides what the rules compute."""
         return [self._graph.nodes, self._roots]
-
-
-def _word_leaves(word: Word) -> dict[Node, Any]:
-    return {(WORD, field): value for field, value in vars(word).items()}

@@ -6,8 +6,6 @@ from dataclasses import dataclass, fields
 from inspect import isfunction, signature, unwrap
 from typing import Any, NoReturn
 
-import numpy as np
-
 from spokenword.errors import InputError, unknown
 from spokenword.files.scripts import Script, read_script
 from spokenword.language.lexicon import Lexicon
@@ -36,9 +34,6 @@ class Word:
 
     def __eq__(self, other: object) -> NoReturn:
         raise TypeError("it cannot know which word it has. Single words out by context or weights")
-
-    def at(self, units: Any) -> "Word":
-        return Word(*(each[units] if np.ndim(each) else each for each in vars(self).values()))
 
 
 def words_of(lexicon: Lexicon, context: Any = None, primes: Any = None) -> Word:

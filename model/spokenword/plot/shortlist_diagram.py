@@ -61,8 +61,9 @@ def shortlist_network_data(run: ShortlistRun) -> pd.DataFrame:
     ]
     frame = pd.DataFrame(rows, columns=["word", "onset", "rival", "rival_onset", "overlap"])
     units = [unit_of[each] for each in zip(frame["word"], frame["onset"], strict=True)]
-    words, rule = words_of(run.lexicon).at(units), run.model.equations.value
-    net = [rule("word_net", words.length, rivals, words) for rivals in (0, frame["overlap"])]
+    equations, scores = run.model.equations, run.lexicon.lengths[units]
+    words = equations.traits(words_of(run.lexicon))[units]
+    net = [equations.value("word_net", scores, rivals, words) for rivals in (0, frame["overlap"])]
     return frame.assign(weight=net[1] - net[0])
 
 

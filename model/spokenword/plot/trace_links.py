@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import pandas as pd
 
 from spokenword import limits
-from spokenword.base.rules import words_of
 from spokenword.errors import InputError, unknown
 from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
@@ -49,7 +48,7 @@ class Subset:
         heard, phonology = self.speech.segments, model.phonology
         limits.check_count("segments for a network diagram", len(heard), MOST_SEGMENTS)
         self.slices = self.speech.last_peak + SEGMENT
-        self.network, self._words = model.network, words_of(model.lexicon)
+        self.network, self._traits = model.network, model.network.usual_traits
 
         if dimensions is None:
             usual = set(_CHAPTER_DIMENSIONS) <= set(phonology.dimensions)
@@ -133,9 +132,9 @@ class Subset:
             return 0.0
         if sender.layer == "word":
             sent = "word_rivalry" if receiver.layer == "word" else "word_feedback"
-            sums = [each * rule(sent, 1, self._words.at(sender.kind)) for each in sums]
+            sums = [each * rule(sent, 1, self._traits[sender.kind]) for each in sums]
         name = f"{receiver.layer}_net"
-        word = [self._words.at(receiver.kind)] if receiver.layer == "word" else []
+        word = [self._traits[receiver.kind]] if receiver.layer == "word" else []
         return float(rule(name, *sums, *word) - rule(name, 0, 0, 0, *word))
 
     def _sums(self, sender: Node, receiver: Node) -> list[Any]:

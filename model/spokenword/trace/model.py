@@ -151,10 +151,11 @@ class Trace(NetworkModel):
         return phonology
 
     def _lay_out(self, primes: NDArray | None, context: NDArray | None) -> Layout:
-        words, network = words_of(self.lexicon, context, primes), self.network
-        traits = network.usual_traits if primes is context is None else network.traits(words)
+        network, traits = self.network, self.network.usual_traits
+        if primes is not None or context is not None:
+            traits = network.traits(words_of(self.lexicon, context, primes))
         rows = network.group_words(np.arange(len(traits)), traits)[0]
-        return Layout(network.constants(words), traits, tuple(rows), primes)
+        return Layout(network.constants(traits), traits, tuple(rows), primes)
 
     @property
     def is_noisy(self) -> bool:

@@ -50,17 +50,17 @@ class Network:
         switches = {"up": self.up is not None, "down": self.down is not None}
         self.program = self.equations.program.with_switches(**switches)
 
-    def constants(self, words: Word) -> tuple[float, ...]:
+    def constants(self, traits: NDArray) -> tuple[float, ...]:
         """The kernels' `Constants`, after the number of steps, which each run chooses."""
         values = vars(self._k) | vars(self.shortcuts)
         values["direct_link"], values["adjacent_link"] = self.links
-        values["words_silent_up_to"] = self.shortcuts.words_silent_up_to(words)
+        values["words_silent_up_to"] = self.shortcuts.words_silent_up_to(traits)
         return tuple(float(values[name]) for name in Constants._fields[1:])
 
     def traits(self, words: Word) -> NDArray:
         """(unit, trait): what each word brings to the rules."""
         k, table = self._k, self.equations.traits(words)
-        rests = self.equations.value("resting_level", words) + np.zeros(len(table))
+        rests = self.equations.value("resting_level", table) + np.zeros(len(table))
         if (outside := ~((k.floor <= rests) & (rests <= k.ceiling))).any():
             raise InputError(
                 f"{self._lexicon.units[outside.argmax()].word!r} would rest outside {k.floor:g} to "

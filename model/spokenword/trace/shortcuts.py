@@ -4,7 +4,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword.base.equations import Equations
-from spokenword.base.rules import Word
 from spokenword.trace.parameters import TraceParameters
 
 _SHARES = np.append(0, np.append(np.geomspace(1e-9, 1 / 64, 8), np.linspace(0, 1, 49)[1:]))
@@ -52,9 +51,9 @@ class Shortcuts:
         gained = np.diff(after + np.zeros((2, 3))) / np.diff(heard) / step
         return bool((abs(gained / (k.ceiling - before) - 1) < 0.05).all())
 
-    def words_silent_up_to(self, words: Word) -> float:
+    def words_silent_up_to(self, traits: NDArray) -> float:
         """The activation at or below which a word sends nothing."""
         sent: list[NDArray] = [
-            self._value(name, 0, words) for name in ("word_feedback", "word_rivalry")
+            self._value(name, 0, traits) for name in ("word_feedback", "word_rivalry")
         ]
         return 0.0 if self._inactive_are_silent and not any(map(np.any, sent)) else -np.inf
