@@ -76,7 +76,7 @@ class ShortlistRun(CompetitionRun):
         return listen([so_far], max(keep, self._kept))[0][0]
 
     def _pick(self, row: tuple) -> Pick:
-        unit, onset, _, segment, _, is_marker, _, _, activation = row
+        unit, onset, segment, _, is_marker, _, _, _, activation = row
         entry = self.lexicon.units[unit]
         if is_marker:
             heard = entry.phonemes[: segment - onset + 1]

@@ -15,11 +15,11 @@ CANDIDATE = np.dtype(
     [
         ("unit", np.int32),
         ("onset", np.int32),
-        ("length", np.int32),
         ("segment", np.int32),
-        ("score", np.int64),
+        ("length", np.int16),
         ("is_marker", np.bool_),
         ("is_past", np.bool_),
+        ("score", np.int64),
         ("baseline", np.float64),
         ("activation", np.float64),
     ],
