@@ -53,7 +53,8 @@ class CohortRun(WordRun):
 
     def cohort(self, cycle: int | None = None) -> list[str]:
         """The words that are still in the cohort."""
-        return [str(pick.word) for pick in self.leaders(cycle)]
+        state = self._states[self._cycle(cycle)]
+        return [state.words[member].word for member in state.members]
 
     def parse(self, cycle: int | None = None) -> list[Pick]:
         """The words recognised so far. One that later mismatches is withdrawn."""

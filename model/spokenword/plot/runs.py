@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, TypeVar
 
 import numpy as np
@@ -19,13 +18,12 @@ if TYPE_CHECKING:
     import xarray as xr
 
     from spokenword.base.run import Pick
-    from spokenword.base.words import WordRun
+    from spokenword.base.words import Names, WordRun
     from spokenword.cohort.run import CohortRun
     from spokenword.shortlist.run import ShortlistRun
     from spokenword.trace.run import TraceRun
 
 Key = TypeVar("Key")
-Words = str | Iterable[str] | None
 _SEGMENTS_IN_ROW, _MOST_ROWS, _SEGMENTS_TO_SETTLE = 40, 12, 3
 _USUAL, _FEWEST_RIVALS = 6, 3
 
@@ -50,7 +48,7 @@ def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual
 
 
 @themed
-def word_run(run: WordRun, words: Words, cycle: int | None, options: Options) -> Figure:
+def word_run(run: WordRun, words: Names, cycle: int | None, options: Options) -> Figure:
     """The time courses of these words, or of the parse and the others that rise highest."""
     if words is None:
         peaks: dict[str, Pick] = {}
@@ -74,7 +72,7 @@ def _until(run: WordRun, courses: xr.DataArray, cycle: int | None, options: Opti
 
 
 @themed
-def cohort_run(run: CohortRun, words: Words, cycle: int | None, options: Options) -> Figure:
+def cohort_run(run: CohortRun, words: Names, cycle: int | None, options: Options) -> Figure:
     """The size of the cohort, segment by segment, or else when some words are in it."""
     if words is not None or options.top is not None:
         return word_run(run, words, cycle, options)
@@ -109,7 +107,7 @@ def _leading_phonemes(run: TraceRun, top: int) -> xr.DataArray:
 
 
 @themed
-def trace_run(run: TraceRun, words: Words, cycle: int | None, options: Options) -> Figure:
+def trace_run(run: TraceRun, words: Names, cycle: int | None, options: Options) -> Figure:
     """The state at a cycle (by default the last) beside the time courses of these words.
 
     Without `words`, it shows the parse and its rivals, `top` in all. If no word was ever active,
@@ -165,7 +163,7 @@ def _candidate_curves(
 
 
 @themed
-def shortlist_run(run: ShortlistRun, words: Words, cycle: int | None, options: Options) -> Figure:
+def shortlist_run(run: ShortlistRun, words: Names, cycle: int | None, options: Options) -> Figure:
     """The time courses of these words, or of the parse and its rivals, `top` in all.
 
     Without `words` or `ax`, an input past 40 segments is wrapped into rows.

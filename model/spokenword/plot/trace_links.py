@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
 
 from spokenword import limits
+from spokenword.base.words import Names
 from spokenword.errors import InputError, unknown
 from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
@@ -17,7 +18,6 @@ from spokenword.plot.state import SEGMENT, unit_span
 if TYPE_CHECKING:
     from spokenword.trace.model import Trace
 
-Names = str | Iterable[str] | None
 MOST_SEGMENTS, MOST_UNITS = 12, 20
 _CHAPTER_DIMENSIONS = ("vocalic", "diffuse", "acute")
 _USAGE = '("phoneme", "k", 24), ("word", "k^p", 24) or ("feature", "vocalic", 8, 9)'

@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword import limits
 from spokenword.base.model import WordModel
 from spokenword.base.run import Pick
 from spokenword.base.words import Alignment, Names, WordRun
@@ -121,5 +122,8 @@ class PhonemeRun(RecurrentRun):
 
     def predictions(self, phonemes: Names = None) -> xr.DataArray:
         """(segment, phoneme): what it expects to follow each segment."""
-        current = self.activations(phonemes)
-        return current.copy(data=self._courses(self._named(current.phoneme.values)[1], "input", 1))
+        if phonemes is None:
+            phonemes = self.lexicon.spellings[self._usual_units("input")]
+        names, units = self._named(phonemes)
+        limits.check_array("The time courses", (len(self.steps), len(units)), "Name fewer.")
+        return self._array(self._courses(units, "input", 1), phoneme=names)

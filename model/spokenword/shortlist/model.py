@@ -53,7 +53,8 @@ class Shortlist(NetworkModel):
         self._arguments = {"lexicon": self.lexicon, "preset": preset, "rules": kind, **parameters}
         if not self.lexicon.words:
             raise InputError("Shortlist needs a lexicon with at least one word.")
-        self.is_metrical = bool(stress_scores(k).any())
+        stress = stress_scores(k)
+        self.is_metrical = bool(stress.any())
         """Whether it attends to strong syllables."""
         if self.is_metrical and not any(word.strong for word in self.lexicon.words):
             raise InputError(
@@ -62,7 +63,7 @@ class Shortlist(NetworkModel):
         self._trie = build_trie(self.lexicon, k.entry_by_frequency, self.is_metrical)
         symbols = dict.fromkeys([*self.lexicon.notation.symbols, SILENCE, NOISE, *MID_CLASSES])
         self._symbols = {symbol: code for code, symbol in enumerate(symbols)}
-        self._scoring = tuple(scoring_of(k, self.lexicon, list(symbols)))
+        self._scoring = tuple(scoring_of(k, self.lexicon, list(symbols), stress))
         self.equations = Equations(k, SIGNATURES, fused=False)  # so that it equals plain Python
         self._unbiased = self._traits(None)
         values = k.to_dict() | {"substeps": k.substeps or 0}

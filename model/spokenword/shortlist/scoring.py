@@ -21,14 +21,14 @@ _TRIED = [-64, -16, -8, -4, *(quarter / 4 for quarter in range(-8, 24)), *range(
 """The scores at which the entry criterion is first tried."""
 
 
-def scoring_of(k: Rules, lexicon: Lexicon, symbols: Sequence[str]) -> Scoring:
+def scoring_of(k: Rules, lexicon: Lexicon, symbols: Sequence[str], stress: NDArray) -> Scoring:
     phonemes = lexicon.phonemes
     classes = {each: name for name in MID_CLASSES for each in mid_class_members(name, phonemes)}
     with blaming(k, "score"):
         pairs = [(*pair, classes.get(pair[1])) for pair in product(symbols, phonemes)]
         scores = repeatably(k.score, lambda: list(starmap(k.score, pairs)))
         fit = _whole(scores).reshape(len(symbols), -1)
-    gains = (fit[:, :, None] + stress_scores(k)[:, None, None, :]).reshape(3, len(symbols), -1)
+    gains = (fit[:, :, None] + stress[:, None, None, :]).reshape(3, len(symbols), -1)
     ahead = gains[[WEAK, STRONG_INSIDE]].reshape(2, *fit.shape, 2).max((0, 3))
     with blaming(k, "may_enter"):
         lengths = np.unique(lexicon.lengths)
