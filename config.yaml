@@ -4,6 +4,8 @@
 
 # Every random sample in the study follows from this number.
 seed: 1986
+# An experiment that samples is run with this many seeds, counting up from that one.
+repeats: 5
 
 # trace, british6k, british26k or english, or the path of your own lexicon file.
 trace_lexicon: trace

@@ -19,6 +19,7 @@ _HOMES = {
     "read_parameters": "files",
     "write_lexicon": "files",
     "continuum": "language.stimulus",
+    "between_silences": "language.stimulus",
     "Model": "base.model",
     "WordModel": "base.model",
     "WordRun": "base.words",
@@ -48,6 +49,7 @@ _HOMES = {
     "mean_interval": "analysis.intervals",
     "proportion_interval": "analysis.intervals",
     "Claim": "study.claims",
+    "Control": "study.claims",
     "Study": "study.notebook",
 }
 _MODULES = ("plot", "phonemes")

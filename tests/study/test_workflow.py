@@ -19,7 +19,9 @@ def rows(study, name):
 
 def test_claims_of_every_run_are_gathered_in_the_order_of_the_report(finished):
     claims = rows(finished, "claims")
-    assert ",".join(claims[0]) == "id,source,claim,published,measured,criterion,verdict"
+    assert (
+        ",".join(claims[0]) == "id,source,claim,published,measured,criterion,verdict,kind,control"
+    )
     assert [(row["id"], row["verdict"]) for row in claims] == [
         ("plug", "replicated"),
         ("cat", "replicated"),

@@ -125,6 +125,13 @@ def write(segments: Iterable[str], strong: Iterable[int] = ()) -> str:
     return " ".join(_with_stress(segments, strong))
 
 
+def between_silences(stimulus: str) -> str:
+    """The stimulus with one silence at each end, so that its first sound is always segment 1."""
+    if not isinstance(stimulus, str):
+        raise InputError(f"A stimulus is text, such as '-pl^g-', not {stimulus!r:.60}.")
+    return f"{SILENCE}{stimulus.strip('-# ')}{SILENCE}"
+
+
 def continuum(stimulus: str, steps: int = 9) -> list[str]:
     """Stimuli in equal steps from the first phoneme of `[b/p]` to the second."""
     steps = check_whole("steps", steps, 2, 10_000)

@@ -23,6 +23,7 @@ _VERDICTS = {
     "replicated": (shade(BLUE, 0.7), "", INK),
     "partly": (shade(ORANGE, 0.1), ".", INK),
     "not replicated": (shade(RED, -0.45), "x", "white"),
+    "inconclusive": ("0.82", "_", INK),
 }
 _WIDTH, _ROW_HEIGHT = 360, 11.5
 """Roughly the points that the cells have across a page, and that a row has."""

@@ -1,6 +1,7 @@
 """Find, read and check config.yaml."""
 
 import inspect
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Annotated, Any
@@ -17,6 +18,10 @@ from spokenword.study.schema import Keys, Switch, validated, whole
 PUBLISHED: dict[str, dict[str, str]] = {"trace": {}, "shortlist": {"preset": "1994"}}
 """What makes each model that of its paper's figures, which the study runs unless told otherwise."""
 MODELS = tuple(PUBLISHED)
+PACKAGE = Path(__file__).parents[1]
+TEMPLATE = PACKAGE / "study" / "template"
+SHIPPED = TEMPLATE if TEMPLATE.exists() else PACKAGE.parents[1]
+"""The study as it is installed: a wheel's copy, or the checkout."""
 
 _may_be_blank = BeforeValidator(lambda value: {} if value is None else value)
 _may_be_one = BeforeValidator(lambda runs: runs if isinstance(runs, list) and runs else [runs])
@@ -31,6 +36,7 @@ class Config(Keys):
     shortlist_lexicon: str = "british6k"
     trace: Settings = field(default_factory=dict)
     shortlist: Settings = field(default_factory=dict)
+    repeats: Annotated[int, whole(1, 1000)] = 5
     robustness: Switch = True
     notebooks: Annotated[dict[str, Runs], _may_be_blank] = field(default_factory=dict)
     """The plan checks these overrides against the notebooks."""
@@ -75,18 +81,14 @@ def check_config(config: Any, root: Path) -> dict[str, Any]:
 
 
 def find_root() -> Path:
-    """The nearest folder, from the working one upwards, that has a config.yaml."""
-    for folder in (Path.cwd(), *Path.cwd().parents):
-        if (folder / "config.yaml").exists():
-            return folder
-    raise InputError(
-        "There is no config.yaml here or above. Run `spokenword init` to make a study."
-    )
+    """The nearest folder, from the working one up, with a config.yaml; else the shipped study."""
+    found = (each for each in (Path.cwd(), *Path.cwd().parents) if (each / "config.yaml").exists())
+    return next(found, SHIPPED)
 
 
-def read_config(root: Path) -> dict[str, Any]:
+def read_config(root: Path, changes: Mapping[str, Any] | None = None) -> dict[str, Any]:
     try:
         config = yaml.safe_load((root / "config.yaml").read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"{root / 'config.yaml'} is not valid YAML: {error}") from None
-    return check_config(config, root)
+    return check_config({**(config or {}), **changes} if changes else config, root)

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 from base64 import b64encode
-from collections.abc import Sequence
 from html import escape
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -12,7 +11,6 @@ import pandas as pd
 
 from spokenword.files.spreadsheet import to_csv
 from spokenword.plot import to_svg
-from spokenword.study.claims import Claim
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -62,19 +60,3 @@ def table(frame: pd.DataFrame, name: str, caption: str) -> Exhibit:
 
 def _number(value: float) -> str:
     return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
-
-
-def verdicts(claims: Sequence[Claim]) -> str:
-    def card(claim: Claim) -> str:
-        facts = "".join(
-            f"<dt>{name.capitalize()}</dt><dd>{escape(getattr(claim, name))}</dd>"
-            for name in ("published", "criterion", "measured")
-        )
-        return (
-            f'<div class="claim {claim.verdict.replace(" ", "-")}" id="{escape(claim.id)}">'
-            f'<p><strong class="verdict">{claim.verdict.capitalize()}</strong> '
-            f"{escape(claim.claim)} <small>{escape(claim.source)} · {escape(claim.id)}</small></p>"
-            f"<dl>{facts}</dl></div>"
-        )
-
-    return "".join(map(card, claims))

@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 PLAN = Path("build/plan.json")
+RESULTS = ("claims", "robustness", "findings")
+"""Each is a list of rows, in a JSON file among a job's results."""
 _SOFTWARE = (
     "spokenword",
     "numpy",

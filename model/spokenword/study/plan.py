@@ -13,15 +13,14 @@ from typing import Any
 from spokenword.errors import InputError, unknown
 from spokenword.study import jobs
 from spokenword.study.choice import from_text
-from spokenword.study.config import MODELS, check_config
+from spokenword.study.config import MODELS, PACKAGE, TEMPLATE, check_config
 from spokenword.study.jobs import Job
 from spokenword.study.source import Source
 
 NOTEBOOKS, STIMULI = Path("notebooks"), Path("stimuli")
 RECIPES = STIMULI / "recipes"
 """These rebuild the shipped data. No notebook reads them, and they work only in the repository."""
-PACKAGE = Path(__file__).parents[1]
-REPORT_CODE, TEMPLATE = PACKAGE / "study" / "report", PACKAGE / "study" / "template"
+REPORT_CODE = PACKAGE / "study" / "report"
 LOOSE_CHAPTER = "more"
 """The chapter of a notebook that is in no folder."""
 

@@ -5,17 +5,17 @@ import shutil
 from pathlib import Path
 
 from spokenword.errors import InputError
-from spokenword.study.plan import PACKAGE, RECIPES, TEMPLATE, files_under, is_generated
+from spokenword.study.config import SHIPPED
+from spokenword.study.plan import RECIPES, files_under, is_generated
 
 _PARTS = ("Snakefile", "config.yaml", "figures/README.md", "notebooks", "reports", "stimuli")
 
 
 def init(folder: str | os.PathLike[str]) -> list[Path]:
     """Copy the study into a folder and return the new files. If any is in the way, write none."""
-    origin = TEMPLATE if TEMPLATE.exists() else PACKAGE.parents[1]  # a wheel's, or a checkout's
-    found = [path.relative_to(origin) for part in _PARTS for path in files_under(origin / part)]
+    found = [path.relative_to(SHIPPED) for part in _PARTS for path in files_under(SHIPPED / part)]
     copies = {
-        Path(folder, path): origin / path
+        Path(folder, path): SHIPPED / path
         for path in found
         if not is_generated(path) and not path.is_relative_to(RECIPES)
     }

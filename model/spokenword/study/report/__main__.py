@@ -7,11 +7,9 @@ import pandas as pd
 
 from spokenword.errors import InputError
 from spokenword.files.spreadsheet import to_csv
-from spokenword.study import jobs
+from spokenword.study import jobs, robustness
 from spokenword.study.claims import COLUMNS
 from spokenword.study.report import page
-
-_REPEAT_COLUMNS = "id model kind setting factor value verdict measured quantitative subsample"
 
 
 def write_report(page_path: str, claims_path: str, robustness_path: str) -> None:
@@ -19,10 +17,12 @@ def write_report(page_path: str, claims_path: str, robustness_path: str) -> None
     planned = sorted(by_name.values(), key=lambda job: page.chapter_order(job.chapter))
     claims, repeats = page.read_results(planned, "claims"), page.read_results(planned, "robustness")
     page.check_ids(claims)
-    claims_csv = to_csv(pd.DataFrame(claims, columns=list(COLUMNS)))
+    remarks = ("measured", "seeds", "inconclusive")
+    rows = [row | {"measured": ". ".join(filter(None, map(row.get, remarks)))} for row in claims]
+    claims_csv = to_csv(pd.DataFrame(rows, columns=list(COLUMNS)))
     texts = {
         claims_path: claims_csv,
-        robustness_path: to_csv(pd.DataFrame(repeats, columns=_REPEAT_COLUMNS.split()), "%.6g"),
+        robustness_path: to_csv(pd.DataFrame(repeats, columns=list(robustness.COLUMNS)), "%.6g"),
         page_path: page.render(config, planned, claims, repeats, claims_csv),
     }
     for path, text in texts.items():
