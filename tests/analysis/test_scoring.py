@@ -17,9 +17,30 @@ def test_words_are_scored_by_their_sound(kind):
     alone = model.run("- t i - - -")
     assert alone.wins("tea") and alone.wins("tee")
     assert not alone.wins("bar") and not alone.wins("tea", alone.ends[0])
-    for score in (run.wins, run.parses_as):
+    for score in (run.wins, run.parses_as, run.settles_on):
         with pytest.raises(sw.InputError, match="sleep"):
             score("sleeb")
+
+
+def test_settling_needs_competition():
+    model, said = sw.Shortlist(WORDS | {"lip": "l i p"}, inhibition=0.3), "t i s l i p -"
+    run = model.run(said)
+    assert run.settles_on(["tea", "sleep"]) and run.settles_on(["tee", "s l i p"])
+    assert not any(map(run.settles_on, (["sleep", "tea"], "sleep", [], ["tea", "sleep", "lip"])))
+    assert run.settles_on("tea", 1)
+    assert not model.replace(inhibition=0).run(said).settles_on(["tea", "sleep"])
+
+
+def test_a_right_parse_can_leave_a_rival_active():
+    run = sw.Shortlist({"cat": "k a t", "at": "a t"}, inhibition=0).run("k a t -")
+    assert run.parses_as("cat") and not run.settles_on("cat")
+    assert run.settles_on(["cat", "at"]) and not run.settles_on(["at", "cat"])
+
+
+def test_a_word_that_has_retired_is_still_settled_on():
+    words = ["bar", "sleep", "tea"] * 4
+    model = sw.Shortlist(WORDS)
+    assert model.run(" ".join(WORDS[word] for word in words) + " -").settles_on(words)
 
 
 def test_ends():

@@ -64,8 +64,20 @@ class WordRun(Run):
 
     def parses_as(self, words: str | Iterable[str], cycle: int | None = None) -> bool:
         """Whether the parse is just these words in order, or words that sound the same."""
-        said = [self.lexicon.units[unit].pronunciation for unit in self._named(words)[1]]
-        return [pick.pronunciation for pick in self.parse(cycle)] == said
+        return [pick.pronunciation for pick in self.parse(cycle)] == self._sounds(words)
+
+    def settles_on(self, words: str | Iterable[str], cycle: int | None = None) -> bool:
+        """Whether the units above 0, silence apart, sound like just these words in order of onset.
+
+        This scores the network. `parse` passes over a word's rivals, however active they are.
+        It is too strict for TRACE, where a word's copies at nearby slices stay above 0 with it.
+        """
+        active = [pick for pick in self.leaders(cycle) if pick.pronunciation != SILENCE]
+        active.sort(key=lambda pick: pick.onset)
+        return [pick.pronunciation for pick in active] == self._sounds(words)
+
+    def _sounds(self, words: str | Iterable[str]) -> list[str]:
+        return [self.lexicon.units[unit].pronunciation for unit in self._named(words)[1]]
 
     def _find(self, name: str) -> int:
         return self.lexicon.find(name)
