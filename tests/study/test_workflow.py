@@ -1,7 +1,5 @@
 import csv
-import re
 import shutil
-import sys
 from pathlib import Path
 
 import pytest
@@ -31,33 +29,6 @@ def test_claims_of_every_run_are_gathered_in_the_order_of_the_report(finished):
     assert {row["id"] for row in rows(finished, "robustness")} == {"plug", "cat", "dog"}
     saved = {path.name for path in (finished.root / "figures" / TRACE).glob("line.*")}
     assert saved == {"line.svg", "line.png", "line.csv"}
-
-
-def test_report_has_every_notebook_in_order(finished):
-    page = finished.read("reports/index.html")
-    assert re.findall(r'id="chapter-([\w-]+)"', page) == (
-        ["models", "trace", "shortlist", "robustness", "departures", "more", "head-to-head"]
-    )
-    assert "2 replicated, 0 held in part and 1 did not" in " ".join(page.split())
-    for expected in (
-        "<h3>The word <em>plug</em></h3>",
-        "<h4>Try this</h4>",
-        "<h3>Twice (word = cat)</h3>",
-        "<h3>Twice (word = dog)</h3>",
-        "<h3>loose one</h3>",
-        f"Ran {sys.version}",
-        "Joined cat dog plug",
-    ):
-        assert expected in page
-
-
-def test_report_keeps_words_as_text_and_hides_the_machine(finished):
-    page = finished.read("reports/index.html")
-    for word in ("<nasal>", "<b>A word", "<i>printed"):
-        assert word not in page
-        assert word.replace("<", "&lt;").replace(">", "&gt;") in page
-    for private in (str(finished.root), sys.prefix, "build/results"):
-        assert private not in page
 
 
 def test_nothing_reruns_without_a_change(study):

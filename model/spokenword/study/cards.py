@@ -1,29 +1,58 @@
 """A claim's verdict as a card, the same in a notebook and in the report."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from html import escape
+from pathlib import Path
 from typing import Any
 
-from spokenword.study.claims import KINDS
+from spokenword.study.claims import KINDS, VERDICTS
+
+STYLE = f"<style>{Path(__file__).with_name('verdicts.css').read_text('utf-8')}</style>"
+MARKS = dict(zip(VERDICTS, "✓◐✗?", strict=True))
 
 
-def _mark(holds: bool) -> str:
-    return f'<b class="{"holds" if holds else "fails"}">{"✓ holds" if holds else "✗ fails"}</b>'
+def badge(verdict: str) -> str:
+    return (
+        f'<strong class="verdict {verdict.replace(" ", "-")}">'
+        f"{MARKS[verdict]} {verdict.capitalize()}</strong>"
+    )
 
 
-def card(row: Mapping[str, Any]) -> str:
-    """row: as `Claim.to_row` gives it."""
-    parts = "".join(f"<li>{_mark(each['holds'])} {escape(each['text'])}" for each in row["parts"])
-    facts = {
-        "Published": escape(row["published"]),
-        "Criterion": f"{escape(row['setting'])}<ul>{parts}</ul>",
-        **{name.capitalize(): escape(row[name]) for name in ("measured", "control", "seeds")},
-        "Too weak": escape(row["inconclusive"]),
-    }
-    listed = "".join(f"<dt>{name}</dt><dd>{fact}</dd>" for name, fact in facts.items() if fact)
+def _parts(texts: Iterable[str], truths: Iterable[bool]) -> str:
+    marks = {True: '<b class="holds">✓ Holds</b>', False: '<b class="fails">✗ Fails</b>'}
+    items = (f"<li>{marks[held]} {escape(text)}" for text, held in zip(texts, truths, strict=True))
+    return f"<ul>{''.join(items)}</ul>"
+
+
+def _facts(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
+    texts = [part["text"] for part in row["parts"]]
+    truths = [part["holds"] for part in row["parts"]]
+    if texts == ["Part 1"]:  # which has no wording but the criterion's
+        texts = [""]
+    yield "Published", escape(row["published"])
+    yield "Criterion", escape(row["setting"]) + _parts(texts, truths)
+    yield "Measured", escape(row["measured"])
+    for control in row["controls"]:
+        outcome = "The effect vanishes, as it should" * any(truths)
+        if control["survives"]:
+            outcome = '<b class="fails">The claim survives this control</b>'
+        elif all(control["holds"]):
+            outcome = "The criterion is met only under this control"
+        heading = ". ".join(filter(None, [f"<b>{escape(control['name'])}</b>", outcome]))
+        parts = _parts(texts, control["holds"])
+        yield "Control", f"{heading}: {escape(control['measured'])}{parts}"
+    if not row["controls"]:
+        yield "No control", escape(row["no_control"])
+    yield "Seeds", escape(row["seeds"])
+    yield "Too weak", escape(row["inconclusive"])
+
+
+def card(row: Mapping[str, Any], more: Iterable[tuple[str, str]] = ()) -> str:
+    """row: as `Claim.to_row` gives it. more: the names and HTML of further facts."""
+    listed = "".join(f"<dt>{name}<dd>{fact}" for name, fact in [*_facts(row), *more] if fact)
     origin = " · ".join([KINDS[row["kind"]], row["source"], row["id"]])
     return (
-        f'<div class="claim {row["verdict"].replace(" ", "-")}" id="{escape(row["id"])}">'
-        f'<p><strong class="verdict">{row["verdict"].capitalize()}</strong> '
-        f"{escape(row['claim'])} <small>{escape(origin)}</small></p><dl>{listed}</dl></div>"
+        f'{STYLE}<div class="sw claim {row["verdict"].replace(" ", "-")}" id="{escape(row["id"])}">'
+        f"<p>{badge(row['verdict'])} {escape(row['claim'])} <small>{escape(origin)}</small></p>"
+        f"<dl>{listed}</dl></div>"
     )

@@ -11,6 +11,7 @@ import pandas as pd
 
 from spokenword.files.spreadsheet import to_csv
 from spokenword.plot import to_svg
+from spokenword.study.grid import grid, one_to_a_cell
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -56,6 +57,14 @@ def table(frame: pd.DataFrame, name: str, caption: str) -> Exhibit:
         cells = tidy.to_html(index=False, border=0, na_rep="–", float_format=_number)
     inside = f'<div class="wide">{cells}</div>{_caption(caption, name, csv)}'
     return Exhibit(f'<figure class="table">{inside}</figure>', {".csv": csv})
+
+
+def verdict_grid(cells: pd.DataFrame, name: str, caption: str) -> Exhibit:
+    """cells: id, model, setting, factor (NaN for a variant), verdict, measured, quantitative."""
+    cells = one_to_a_cell(cells)
+    wide = cells.pivot(index=["id", "model"], columns="column", values="verdict")
+    csv = to_csv(wide[cells["column"].unique()].reset_index()).encode()
+    return Exhibit(grid(cells, _caption(caption, name, csv)), {".csv": csv})
 
 
 def _number(value: float) -> str:

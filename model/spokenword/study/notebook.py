@@ -81,6 +81,10 @@ class Study:
         """Show a table, and save its data."""
         self._exhibit(name, exhibits.table(frame, name, caption))
 
+    def verdicts(self, cells: pd.DataFrame, name: str, caption: str) -> None:
+        """Show robustness rows as a grid of claims by settings, and save it."""
+        self._exhibit(name, exhibits.verdict_grid(cells, name, caption))
+
     def say(self, text: str, about: str = "") -> None:
         """Show a paragraph of Markdown that was worked out from the run.
 

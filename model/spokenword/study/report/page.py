@@ -2,6 +2,7 @@
 
 import inspect
 import json
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from importlib.util import decode_source
@@ -101,6 +102,16 @@ def _show(value: Any) -> str:
     return f"{value:g}".replace("-", "−", value < 0) if isinstance(value, float) else str(value)
 
 
+def _styled_once(html: str) -> str:
+    """Every card, grid and player brings its style along, and a page needs only the first."""
+    first: dict[str, int] = {}
+    return re.sub(
+        r"(?s)<style>.*?</style>",
+        lambda style: style[0] * (first.setdefault(style[0], style.start()) == style.start()),
+        html,
+    )
+
+
 def render(
     config: Mapping[str, Any],
     planned: list[jobs.Job],
@@ -138,7 +149,7 @@ def render(
         )
 
     names = {job.chapter for job in planned} - {"models"} | {"departures"}
-    return templates.get_template("template.html").render(
+    html = templates.get_template("template.html").render(
         chapters=[chapter(name) for name in ("models", *sorted(names, key=chapter_order))],
         credits=chapter("credits"),
         claims=claims,
@@ -149,3 +160,4 @@ def render(
         jobs=planned,
         versions=jobs.versions(),
     )
+    return _styled_once(html)
