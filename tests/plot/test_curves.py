@@ -4,6 +4,7 @@ import pytest
 import xarray as xr
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from matplotlib.colors import to_hex
 
 import spokenword as sw
 from spokenword.plot.layout import spread
@@ -33,6 +34,30 @@ def test_identical_lines_with_awkward_names_are_all_labelled(legible):
         len({(line.get_color(), line._unscaled_dash_pattern[1]) for line in figure.axes[0].lines})
         == 16
     )
+
+
+def test_lines_that_end_together_are_labelled_where_they_are_apart(legible):
+    cycles = np.arange(1, 67)
+    falls = {f"at {at}": 1 / (1 + np.exp((cycles - at) / 2)) for at in (12, 24, 36, 48)}
+    figure = sw.plot.time_course(xr.DataArray(pd.DataFrame(falls, cycles), dims=["cycle", "word"]))
+    legible(figure)
+    [ax] = figure.axes
+    lines = {line.get_label(): ax.transData.transform(line.get_xydata()) for line in ax.lines}
+    for text in ax.texts:
+        centre = ax.transAxes.transform(text.get_position())
+        away = {name: np.hypot(*(points - centre).T).min() for name, points in lines.items()}
+        assert 1.5 * away.pop(text.get_text()) < min(away.values())
+
+
+def test_no_two_lines_share_a_style_however_they_were_drawn():
+    _, ax = sw.plot.figure()
+    ax.plot([0, 1], [0, 1])
+    for slope in range(30):
+        sw.plot.lines(pd.DataFrame({"x": [0, 1], "y": [0, slope]}), "x", "y", ax=ax)
+        if slope == 2:
+            ax.plot([0, 1], [1, 0])
+    styles = {(to_hex(line.get_color()), line._unscaled_dash_pattern[1]) for line in ax.lines}
+    assert len(styles) == 32
 
 
 def test_trace_phonemes_sit_at_their_peaks(trace, legible):

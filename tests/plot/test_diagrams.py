@@ -42,6 +42,14 @@ def test_the_trace_diagram_is_legible(trace, legible, unit):
     assert {"tea", "cup", "vocalic"} <= set(legible(sw.plot.trace_network(trace, TEA_CUP, unit)))
 
 
+def test_a_link_shades_its_whole_unit_and_has_a_key(trace, legible):
+    figure = sw.plot.trace_network(trace, TEA_CUP, ("phoneme", "k", 24))
+    assert {"Excitation", "Inhibition", "−0.08"} <= set(legible(figure))
+    [shaded] = figure.axes[1].collections
+    assert set(shaded.get_array().round(9)) == {-0.04, -0.08}
+    assert {round(path.get_extents().width) for path in shaded.get_paths()} == {6}
+
+
 @pytest.mark.parametrize(
     ("unit", "message"),
     [(("phoneme", "k", 25), "3, 6"), (("phoneme", "x", 24), "Unknown"), ("k", "must be like")],
@@ -71,7 +79,8 @@ def test_verdicts_land_in_their_cells_and_the_rest_are_blank():
     frame = pd.DataFrame(rows, columns=["id", "setting", "factor", "verdict"])
     [ax] = sw.plot.verdict_map(frame, "id", ["setting", "factor"]).axes
     assert ax.images[0].get_array().tolist() == [[0, 1, *[None] * 3], [*[None] * 4, 2]]
-    assert [line.get_xydata().tolist() for line in ax.lines] == [[[1, 0]], [[4, 1]]]
+    assert len({ax.images[0].to_rgba(code) for code in range(4)}) == 4
+    assert [line.get_xydata().tolist() for line in ax.lines] == [[[1, 0]], [[4, 1]], []]
     with pytest.raises(sw.InputError, match="more than one verdict"):
         sw.plot.verdict_map(frame, "id", "setting")
     with pytest.raises(sw.InputError, match="Unknown verdict"):

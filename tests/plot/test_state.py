@@ -1,3 +1,5 @@
+from itertools import combinations
+
 import numpy as np
 import pytest
 
@@ -21,10 +23,34 @@ def test_a_box_spans_its_slices_at_its_activation(legible):
     figure = sw.plot.trace_state(run)
     legible(figure)
     ax = figure.axes[0]
-    (left, low), (right, high) = ax.transData.inverted().transform(
-        ax.patches[0].get_window_extent()
-    )
-    assert (left, right, (low + high) / 2) == pytest.approx((9, 33, run.winner().activation))
+    box = ax.patches[0].get_window_extent()
+    ends = ax.transData.inverted().transform([(x, (box.y0 + box.y1) / 2) for x in box.intervalx])
+    height = run.winner().activation
+    np.testing.assert_allclose(ends, [(9, height), (33, height)])
+
+
+def test_crowded_boxes_move_apart_and_keep_their_activations(trace, legible):
+    run = trace.run("-prad^kt-")
+    words = sw.plot.trace_state_data(run, 24).query("layer == 'word'")
+    figure = sw.plot.trace_state(run, 24)
+    assert set(words["unit"]) <= set(", ".join(legible(figure)).split(", "))
+    ax = figure.axes[0]
+    boxes = [patch.get_window_extent() for patch in ax.patches]
+    assert not any(one.padded(-1).overlaps(other) for one, other in combinations(boxes, 2))
+    [dots] = ax.lines
+    marked = dots.get_transform().transform(dots.get_xydata())[:, 1]
+    units = words.drop_duplicates(["start", "end", "activation"])
+    heights = ax.transData.transform(units[["start", "activation"]])[:, 1]
+    assert len(marked)
+    for box, height in zip(boxes, heights, strict=True):
+        assert box.containsy(height) or np.isclose(marked, height).any()
+
+
+def test_a_pile_taller_than_the_panel_loses_only_its_weakest(trace, legible):
+    run = trace.run("-prad^kt-")
+    words = sw.plot.trace_state_data(run, 24, top=200).query("layer == 'word' and unit != '-'")
+    texts = ", ".join(legible(sw.plot.trace_state(run, 24, top=200))).split(", ")
+    assert set(words["unit"][:6]) <= set(texts) and words["unit"].iloc[-1] not in texts
 
 
 def test_identical_units_share_a_box(trace, legible):

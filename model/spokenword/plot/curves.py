@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
+from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from spokenword.errors import InputError, unknown
@@ -21,7 +22,7 @@ if TYPE_CHECKING:
 
 MOST_LABELLED = 16
 _MOST_SOLID = 3
-_DASHES = ((), (4, 1.5), (1, 1.5), (5, 1.5, 1, 1.5), (2.5, 2.5))
+_DASHES = ((4, 1.5), (1, 1.5), (9, 2), (5, 1.2, 1, 1.2, 1, 1.2), (6, 1.5, 1, 1.5), (2.5, 3.5))
 _MARKERS = "os^DvPX"
 
 
@@ -42,18 +43,27 @@ def draw_curves(ax: Axes, curves: Sequence[Curve], markers: bool = False) -> Non
         faint: Any = {"colors": FAINT, "linewidths": 0.5, "zorder": 1, "rasterized": len(rest) > 20}
         ax.add_collection(LineCollection(paths, **faint))
     labels = LineLabels.of(ax)
-    for style, index in enumerate(sorted(leading), len(labels.labelled)):
+    for index in sorted(leading):
         label, x, y, band = curves[index]
-        colour = COLOURS[style % len(COLOURS)]
+        colour, uses = _spare_colours(ax)[0]
+        style = COLOURS.index(colour) + uses
         marker = _MARKERS[style % len(_MARKERS)] if markers or len(x) == 1 else ""
         [line] = ax.plot(x, y, color=colour, marker=marker)
-        if len(curves) > _MOST_SOLID or _repeats(curves[index], curves[:index]):
-            line.set_dashes(_DASHES[style % len(_DASHES)])
+        is_crowded = len(curves) > _MOST_SOLID or _repeats(curves[index], curves[:index])
+        if uses or (style and is_crowded):
+            line.set_dashes(_DASHES[(style - 1) % len(_DASHES)])
         if band:
             ax.fill_between(x, *band, color=colour, alpha=0.18, linewidth=0)
         if label is not None:
             line.set_label(str(label))
             labels.add(line, label)
+    ax.set_prop_cycle(color=[colour for colour, _ in _spare_colours(ax)])  # for the user's own
+
+
+def _spare_colours(ax: Axes) -> list[tuple[str, int]]:
+    """Each colour and the number of lines that have it, least used first."""
+    used = [to_hex(line.get_color()) for line in ax.lines if line.get_linestyle() != "None"]
+    return sorted(((colour, used.count(colour)) for colour in COLOURS), key=lambda each: each[1])
 
 
 def _repeats(curve: Curve, earlier: Sequence[Curve]) -> bool:

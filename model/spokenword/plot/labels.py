@@ -1,6 +1,5 @@
 """Labels that find room for themselves. They move at each drawing, when sizes are known."""
 
-from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,15 +9,14 @@ from matplotlib.collections import LineCollection
 from matplotlib.lines import Line2D
 from matplotlib.patches import Rectangle
 from matplotlib.text import Text
-from matplotlib.transforms import Bbox
+from matplotlib.transforms import Bbox, Transform
 from numpy.typing import NDArray
 
 from spokenword.plot.layout import (
     LEADING,
-    box_label,
-    is_clear,
-    is_inside,
-    place_labels,
+    ends_clearly,
+    place_boxes,
+    place_on_line,
     spread,
     text_width,
 )
@@ -27,6 +25,7 @@ from spokenword.plot.theme import INK, MUTED, SMALL, shade, shorten
 _GAP = 10
 """Points between the axes and the labels beside them."""
 _SMALLEST = 5.5
+_NO_POINTS = np.zeros((0, 2))
 
 
 class Arranger(Artist):
@@ -49,8 +48,8 @@ class Arranger(Artist):
     def room(self) -> NDArray:
         return np.array(self.ax.bbox.size) / self.pixels
 
-    def locate(self, data: Any) -> NDArray:
-        return (self.ax.transData.transform(data) - self.ax.bbox.p0) / self.pixels
+    def locate(self, data: Any, transform: Transform | None = None) -> NDArray:
+        return ((transform or self.ax.transData).transform(data) - self.ax.bbox.p0) / self.pixels
 
     def new_text(self, label: str, colour: str, size: float) -> Text:
         style: Any = {"ha": "center", "va": "center_baseline", "color": colour, "size": size}
@@ -66,25 +65,12 @@ class Arranger(Artist):
         return pointers
 
 
-def _as_boxes(courses: Iterable[NDArray]) -> NDArray:
-    return np.pad(np.concatenate([np.zeros((0, 2)), *courses]), [(0, 0), (0, 2)])
-
-
-def _near_peak(course: NDArray, others: NDArray, size: NDArray, room: NDArray) -> NDArray:
-    """Spots for a label, best first. There are none for a line that is clearest at its end."""
-    lowest, peak, end = course[:, 1].min(), course[course[:, 1].argmax()], course[-1]
-    rise, stops_short = peak[1] - lowest, end[0] < 0.9 * room[0]
-    if not stops_short and peak[1] - end[1] < max(15, rise / 2):
-        return np.zeros((0, 2))
-    high = course[course[:, 1] >= lowest + 0.6 * rise]
-    high = high[np.hypot(*(high - peak).T).argsort(kind="stable")[:60:2]]
-    high = high[is_clear(high, np.full(2, 5), others)]  # where lines meet, a label could mean any
-    offsets = (size / 2 + 2.5) * [(0, 1), (-0.8, 1), (0.8, 1), (-1, 0), (1, 0), (0, -1)]
-    return (high + offsets[:, None]).reshape(-1, 2)
+def _all_but(line: Line2D, points: dict[Line2D, NDArray]) -> NDArray:
+    return np.vstack([_NO_POINTS, *(each for other, each in points.items() if other is not line)])
 
 
 class LineLabels(Arranger):
-    """A line is labelled over its peak if there is room, or else beside its end."""
+    """A line is labelled beside its end if it is clearest there, or else where it stands apart."""
 
     size = 8.0
 
@@ -112,7 +98,7 @@ class LineLabels(Arranger):
 
     def _course(self, line: Line2D) -> NDArray:
         """Points close together along the part of the line that is in view."""
-        points = self.locate(line.get_xydata())
+        points = self.locate(line.get_xydata(), line.get_transform())
         points = points[np.isfinite(points).all(1)]
         if len(points) > 1:
             along = np.append(0, np.hypot(*np.diff(points, axis=0).T).cumsum())
@@ -123,39 +109,44 @@ class LineLabels(Arranger):
     def draw(self, renderer: Any) -> None:
         room = self.room
         courses = {line: self._course(line) for line in self.ax.lines if line.get_visible()}
-        ink = _as_boxes(courses.values())
-        beside = []
+        courses = {line: course for line, course in courses.items() if len(course)}
+        ends = {line: courses[line][-1] for line, _ in self.labelled if line in courses}
+        written, beside, pointers = _NO_POINTS, [], {}
         for line, text in self.labelled:
-            course = courses.get(line, np.zeros((0, 2)))
-            text.set(visible=len(course) > 0, size=self.size)
-            if not len(course):
+            text.set(visible=line in courses, size=self.size)
+            if line not in courses:
                 continue
             size = np.array([self._width(text) + 3, LEADING * self.size])
-            others = _as_boxes(points for other, points in courses.items() if other is not line)
-            spots = _near_peak(course, others, size, room)
-            spots = spots[is_inside(spots, size, room)]
-            spots = spots[is_clear(spots, size, ink)]
-            if len(spots):
-                text.set(position=spots[0] / room, ha="center")
-                ink = np.vstack([ink, [*spots[0], *size]])
+            place = None
+            if not ends_clearly(courses[line], _all_but(line, ends), room):
+                place = place_on_line(courses[line], _all_but(line, courses), written, size, room)
+            if place:
+                text.set(position=place.centre / room, ha="center")
+                area = np.mgrid[-0.5:0.5:40j, -0.5:0.5:3j].reshape(2, -1).T * size
+                written = np.vstack([written, place.centre + area, place.pointer])
+                if len(place.pointer):
+                    pointers[line] = place.pointer[[0, -1]]
             else:
-                beside.append((course[-1].clip(0, room), line, text))
-        self._stack(sorted(beside, key=lambda each: -each[0][1])[::-1])
+                beside.append((ends[line].clip(0, room), line, text))
+        pointers |= self._stack(sorted(beside, key=lambda each: -each[0][1])[::-1])
+        paths = [path / room for path in pointers.values()]
+        self.pointers.set(segments=paths, color=[line.get_color() for line in pointers])
 
-    def _stack(self, beside: list[tuple[NDArray, Line2D, Text]]) -> None:
+    def _stack(self, beside: list[tuple[NDArray, Line2D, Text]]) -> dict[Line2D, NDArray]:
+        """Put these labels in the margin, and give a pointer to each."""
         room = self.room
         step = min(LEADING * self.size, room[1] / max(len(beside), 1))
         heights = spread(
             np.array([end[1] for end, *_ in beside]), step, step / 2, room[1] - step / 2
         )
-        paths = []
-        for (end, _, text), height in zip(beside, heights, strict=True):
+        paths = {}
+        for (end, line, text), height in zip(beside, heights, strict=True):
             text.set(position=(1 + _GAP / room[0], height / room[1]), ha="left")
             text.set_fontsize(step / LEADING)
             bend = max(end[0] + 2, room[0] - 8)
             path = [(end[0] + 2, end[1]), (bend, end[1]), (room[0] + _GAP - 2, height)]
-            paths.append(np.array(path) / room)
-        self.pointers.set(segments=paths, color=[line.get_color() for _, line, _ in beside])
+            paths[line] = np.array(path)
+        return paths
 
 
 class Unit(NamedTuple):
@@ -167,39 +158,38 @@ class Unit(NamedTuple):
 
 
 class Boxes(Arranger):
-    """A labelled box per unit, the earlier in front. A hidden box's label moves out of it.
-
-    A unit whose label finds no room is left out.
-    """
+    """A labelled box per unit. Crowded ones move apart, each tied to a dot at its true height."""
 
     def __init__(self, ax: Axes, units: list[Unit]) -> None:
         super().__init__(ax)
-        self.pointers = self.new_pointers()
+        self.units, self.pointers = units, self.new_pointers()
+        self.dots = Line2D([], [], linestyle="", marker="o", markersize=2, markeredgewidth=0)
+        self.dots.set(color=INK, transform=ax.transAxes, zorder=4, in_layout=False)
+        ax.add_artist(self.dots)
         self.parts = []
-        for rank, unit in enumerate(units):
-            box = Rectangle((0, 0), 0, 0, transform=ax.transAxes, zorder=3 - rank / len(units))
+        for unit in units:
+            box = Rectangle((0, 0), 0, 0, transform=ax.transAxes, zorder=3)
             box.set(facecolor=shade(unit.colour, 0.85), edgecolor=unit.colour, linewidth=0.7)
             ax.add_artist(box)
-            self.parts.append((unit, box, self.new_text("", INK, SMALL)))
+            self.parts.append((box, self.new_text("", INK, SMALL)))
 
     def draw(self, renderer: Any) -> None:
-        room, boxes, sizes = self.room, [], []
-        for unit, box, text in self.parts:
+        room, wanted = self.room, []
+        for unit, (box, text) in zip(self.units, self.parts, strict=True):
             (left, y), (right, _) = self.locate([(unit.start, unit.height), (unit.end, 0)])
-            left, right = max(left, 0), min(right, room[0])
-            label, size = box_label(unit.names, right - left, SMALL)
-            text.set(text=label, va="center" if "\n" in label else "center_baseline")
-            tall = size[1] + 1
-            y = min(max(y, tall / 2), room[1] - tall / 2)
-            box.set_bounds(*np.array([left, y - tall / 2, right - left, tall]) / [*room, *room])
-            boxes.append(np.array([(left + right) / 2, y, right - left, tall]))
-            sizes.append(size)
-        places = place_labels(boxes, sizes, room)
-        for (_, box, text), place in zip(self.parts, places, strict=True):
-            box.set_visible(place is not None)
-            text.set(visible=place is not None, position=place.centre / room if place else (0, 0))
-        ends = [place.pointer for place in places if place and place.pointer is not None]
-        self.pointers.set_segments([each / room for each in ends])
+            wanted.append((unit.names, max(left, 0), min(right, room[0]), y))
+            box.set_visible(False)
+            text.set_text("")
+        placed = place_boxes(wanted, SMALL, room)
+        for index, label, (x, y, wide, tall), _ in placed:
+            box, text = self.parts[index]
+            bounds = np.array([x - wide / 2, y - tall / 2, wide, tall]) / [*room, *room]
+            box.set(visible=True, bounds=tuple(bounds))
+            text.set(text=label, position=(x, y) / room)
+            text.set_verticalalignment("center" if "\n" in label else "center_baseline")
+        pointers = [each.pointer / room for each in placed if len(each.pointer)]
+        self.pointers.set_segments(pointers)
+        self.dots.set_data(np.reshape(pointers, (-1, 2, 2))[:, 1].T)
 
 
 class Row(Arranger):

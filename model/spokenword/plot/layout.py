@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from matplotlib.font_manager import FontProperties
 from matplotlib.textpath import text_to_path
 from numpy.typing import NDArray
 from scipy.optimize import isotonic_regression
+from scipy.spatial import KDTree
 
 from spokenword.plot.theme import shorten
 
 LEADING = 1.25
 """The height of a line of text, as a multiple of its size."""
-_NEARBY = np.mgrid[-1:1:33j, -1:1:17j].reshape(2, -1).T
-_LONGEST_POINTER = 22
+_AROUND = np.array([(0, 1), (-0.8, 1), (0.8, 1), (-1, 0), (1, 0), (-1, -1), (1, -1), (0, -1)])
+_DISTINCT = 4
+"""Points between two lines that the eye can tell apart."""
 
 
 @lru_cache(maxsize=4096)
@@ -47,61 +49,121 @@ def spread(wanted: NDArray, step: float, low: float, high: float) -> NDArray:
     return level.clip(low, high - offsets[-1]) + offsets
 
 
-def is_clear(centres: NDArray, size: NDArray, taken: Any) -> NDArray:
-    """For each centre, whether a box of this size misses all those taken."""
-    x, y, width, height = np.reshape(taken, (-1, 4)).T
-    beside = abs(centres[:, :1] - x) >= (size[0] + width) / 2
-    return (beside | (abs(centres[:, 1:] - y) >= (size[1] + height) / 2)).all(1)
+def is_clear(centres: NDArray, size: NDArray, ink: NDArray) -> NDArray:
+    """For each centre, whether a box of this size holds none of these points."""
+    return KDTree(ink / size).query(centres / size, p=np.inf, distance_upper_bound=0.5)[0] >= 0.5
 
 
 def is_inside(centres: NDArray, size: NDArray, room: NDArray) -> NDArray:
     return ((centres >= size / 2) & (centres <= room - size / 2)).all(1)
 
 
+def ends_clearly(course: NDArray, ends: NDArray, room: NDArray) -> bool:
+    """Whether a line runs to the edge apart from these other ends, and has no peak to speak of."""
+    heights, end = course[:, 1], course[-1]
+    has_peak = heights.max() - end[1] >= max(15, np.ptp(heights) / 2)
+    return (
+        end[0] >= 0.9 * room[0] and not has_peak and (np.hypot(*(ends - end).T) > _DISTINCT).all()
+    )
+
+
 class Place(NamedTuple):
     centre: NDArray
-    pointer: NDArray | None = None
-    """The ends of a line from the box, if the label is outside it."""
+    pointer: NDArray
+    """Points from the line to a label that stands off from it, or none."""
 
 
-def place_labels(
-    boxes: Sequence[NDArray], sizes: Sequence[NDArray], room: NDArray
-) -> list[Place | None]:
-    """A label goes where no earlier box covers its own, or else nearby. None means no room."""
-    places: list[Place | None] = []
-    written: list[list[float]] = []
-    for rank, (box, size) in enumerate(zip(boxes, sizes, strict=True)):
-        slack = max(0, box[2] - size[0] - 3) / 2
-        spots = box[:2] + np.outer([0, -0.5, 0.5, -1, 1], [slack, 0])
-        spots = spots[is_clear(spots, size - [0, 2], boxes[:rank]) & is_clear(spots, size, written)]
-        fits = len(spots) and size[0] <= box[2]
-        places.append(Place(spots[0]) if fits else None)
-        if fits:
-            written.append([*spots[0], *size])
-    for rank, size in enumerate(sizes):
-        if places[rank] is None and (found := _nearby(rank, boxes, size, room, written)):
-            centre, path = found
-            places[rank] = Place(centre, path[[0, -1]])
-            written += [[*centre, *size], *([*point, 0, 0] for point in path[4:])]
-    return places
+def place_on_line(
+    course: NDArray, others: NDArray, labels: NDArray, size: NDArray, room: NDArray
+) -> Place | None:
+    """A place for a line's label where it stands apart from the others: its peak, if possible.
 
-
-def _nearby(
-    rank: int, boxes: Sequence[NDArray], size: NDArray, room: NDArray, written: list[list[float]]
-) -> tuple[NDArray, NDArray] | None:
-    """The best spot outside a box, and points along a pointer to it that crosses no label."""
-    centre, half = boxes[rank][:2], boxes[rank][2:] / 2
-    spots = centre + _NEARBY * (half + size / 2 + _LONGEST_POINTER)
-    spots = spots[is_inside(spots, size + 2, room)]
-    spots = spots[is_clear(spots, size + np.array([7, 3]), [*boxes, *written])]
-    starts = spots.clip(centre - half, centre + half)
-    starts[:, 1] = centre[1]  # at the unit's own height, so as not to be taken for a neighbour's
-    reach = size / 2 + [1, 0]
-    ends = starts.clip(spots - reach, spots + reach)
-    is_buried = ~is_clear(starts, np.full(2, -1), boxes[:rank])
-    costs = np.hypot(*(ends - starts).T) + abs(spots[:, 1] - centre[1]) / 2 + 15 * is_buried
-    for index in costs.argsort(kind="stable")[:80]:
-        path = np.linspace(starts[index], ends[index], 8)
-        if is_clear(path, np.zeros(2), written).all():
-            return spots[index], path
+    The line, the other lines and the labels so far are each given as points close together.
+    """
+    apart = np.minimum(KDTree(others).query(course)[0], 30)
+    heights = course[:, 1]
+    rises = heights.max() > heights[0] + _DISTINCT
+    merit = apart - rises * np.hypot(*(course - course[heights.argmax()]).T)
+    distinct = np.flatnonzero(apart > _DISTINCT)
+    anchors = course[distinct[np.argsort(-merit[distinct], kind="stable")][:240:2]]
+    ink = np.vstack([course, others, labels])
+    for reach in (0, 9, 18, 30):
+        spots = (anchors[:, None] + _AROUND * (size / 2 + 2 + reach)).reshape(-1, 2)
+        fits = is_inside(spots, size, room) & is_clear(spots, size, ink)
+        if not reach:  # with no pointer, it must be plainly nearer to its own line
+            fits &= is_clear(spots, size + 4 * _DISTINCT, others)
+        for index in np.flatnonzero(fits):
+            centre, anchor = spots[index], anchors[index // len(_AROUND)]
+            edge = anchor.clip(centre - size / 2, centre + size / 2)
+            pointer = np.linspace(anchor, edge, reach)
+            if is_clear(pointer, np.full(2, 3), np.vstack([others, labels])).all():
+                return Place(centre, pointer)
     return None
+
+
+def stack(boxes: NDArray, room: float) -> NDArray:
+    """Heights near these boxes' own, and in the same order, at which none overlaps another.
+
+    The top of a pile stays where it is, if there is room for the rest beneath it. Where a pile is
+    taller than the room, its lowest boxes get NaN.
+    """
+    x, wanted, width, tall = boxes.T
+    meet = abs(x - x[:, None]) < (width + width[:, None]) / 2 - 0.6
+    gaps = np.where(meet, (tall + tall[:, None]) / 2, -np.inf)
+
+    def pushed_up(heights: NDArray, order: NDArray) -> NDArray:
+        pushed = np.full(len(boxes), -np.inf)
+        for index in order:
+            pushed[index] = max(heights[index], (pushed + gaps[index]).max())
+        return pushed
+
+    falling = np.argsort(-wanted, kind="stable")
+    ceiling = -pushed_up(tall / 2 - room, falling)
+    fits = ceiling >= tall / 2
+    if not fits.all():
+        heights = np.full(len(boxes), np.nan)
+        heights[fits] = stack(boxes[fits], room)
+        return heights
+    hanging = -pushed_up(-wanted, falling)
+    return hanging.clip(pushed_up(tall / 2, falling[::-1]), ceiling)
+
+
+class Placed(NamedTuple):
+    unit: int
+    label: str
+    box: NDArray
+    pointer: NDArray
+    """From a box that was moved off its true height, to that height. Otherwise empty."""
+
+
+def place_boxes(
+    units: Sequence[tuple[Sequence[str], float, float, float]], font: float, room: NDArray
+) -> list[Placed]:
+    """A labelled box for each (names, left, right, height) that there is room for."""
+    labels, rows = [], []
+    for names, left, right, height in units:
+        label, (wide, tall) = box_label(names, right - left, font)
+        labels.append(label)
+        rows.append(((left + right) / 2, height, max(wide, right - left), tall))
+    boxes = np.reshape(rows, (-1, 4))
+    wanted, boxes[:, 1] = boxes[:, 1].copy(), stack(boxes, room[1])
+    placed = []
+    for index in np.flatnonzero(np.isfinite(boxes[:, 1])).tolist():
+        (x, y, _, tall), (_, left, right, _) = boxes[index], units[index]
+        pointer = np.zeros((0, 2))
+        if abs(y - wanted[index]) > tall / 2:
+            sides = [
+                [(edge, y), (edge + outwards * font * reach, wanted[index])]
+                for reach in (1, 2, 3)
+                for edge, outwards in ((left, -1), (right, 1))
+            ]
+            pointer = min(np.array(sides), key=lambda side: _covering(side, boxes, room))
+        placed.append(Placed(index, labels[index], np.array([x, y, right - left, tall]), pointer))
+    return placed
+
+
+def _covering(pointer: NDArray, boxes: NDArray, room: NDArray) -> float:
+    """How much of a pointer lies over boxes or off the edge. Its dot counts most."""
+    points = np.linspace(pointer[0], pointer[1], 6)[1:, None]
+    is_covering = (abs(points - boxes[:, :2]) < boxes[:, 2:] / 2 + 0.5).all(-1).any(-1)
+    return is_covering @ [1, 1, 1, 1, 5] if 2 < pointer[1, 0] < room[0] - 2 else np.inf

@@ -8,15 +8,9 @@
   const last = frames.length - 1;
   let timer = null;
 
-  function unit([shape, y, dx = 0, dy = 0, ...pointer]) {
+  function unit([shape, y]) {
     const group = shapes[shape].cloneNode(true);
     group.setAttribute("transform", `translate(0 ${y})`);
-    group.lastChild.setAttribute("transform", `translate(${dx} ${dy})`);
-    if (pointer.length) {
-      const line = document.createElementNS(group.namespaceURI, "path");
-      line.setAttribute("d", `M${pointer}`);
-      group.append(line);
-    }
     return group;
   }
 
@@ -24,7 +18,10 @@
     const [text, now, entries] = frames[index];
     const marker = part(".player-still .player-now").cloneNode();
     marker.setAttribute("transform", `translate(${now})`);
-    part(".player-live").replaceChildren(marker, ...entries.map(unit));
+    const pointers = part(".player-still .player-pointers").cloneNode();
+    const moved = entries.filter((entry) => entry.length > 2);
+    pointers.setAttribute("d", moved.map((entry) => `M${entry.slice(2)}${data.dataset.dot}`).join(""));
+    part(".player-live").replaceChildren(marker, ...entries.map(unit), pointers);
     slider.value = index;
     slider.setAttribute("aria-valuetext", text);
     caption.textContent = text;

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from spokenword.plot.layout import box_label, place_labels, text_width
-from spokenword.plot.state import Box, colour_of, scale_ticks
+from spokenword.plot.layout import place_boxes, text_width
+from spokenword.plot.state import Box, Scale, colour_of, reading_note
 from spokenword.plot.theme import shade
 
 _FONT = 11
 _LEFT, _RIGHT, _BETWEEN, _BELOW = 42, 8, 6, 30
 _NARROWEST, _SEGMENT_WIDTH = 400, 22
+_DOT = "m-1 0a1 1 0 1 0 0-.1"
 
 
 class Frame(NamedTuple):
@@ -55,7 +56,7 @@ class Stage:
     ) -> None:
         self.layers, self.span, self.heard = layers, span, heard
         self.width = max(_NARROWEST, _SEGMENT_WIDTH * (len(heard) + 2))
-        heights = [150, 110] if len(layers) > 1 else [200]
+        heights = [190, 110] if len(layers) > 1 else [200]
         self.heights = dict(zip(layers, heights, strict=True))
         self.tops = dict(zip(layers, [2, 2 + heights[0] + _BETWEEN], strict=False))
         self.bottom = 2 + sum(heights) + _BETWEEN * (len(layers) - 1)
@@ -66,58 +67,47 @@ class Stage:
         first, last = self.span
         return round(self.width * (min(max(time, first), last) - first) / (last - first))
 
-    def y(self, layer: str, activation: float) -> int:
-        """The distance from the top of the layer's band."""
-        return round(self.heights[layer] * (1.15 - activation / self.layers[layer]) / 1.27)
+    def y(self, layer: str, height: float) -> int:
+        """From a height within the layer's band."""
+        return round(self.tops[layer] + self.heights[layer] - height)
+
+    def height(self, layer: str, activation: float) -> float:
+        return self.heights[layer] * Scale(layer, self.layers[layer]).height(activation)
 
     def arrange(self, boxes: Sequence[Box]) -> list[list[int]]:
-        """Back to front: [shape, y], then a moved label's offset, then its pointer's ends."""
-        return [entry for layer in self.layers for entry in self._arrange(layer, boxes)[::-1]]
-
-    def _arrange(self, layer: str, boxes: Sequence[Box]) -> list[list[int]]:
-        shown, room = [box for box in boxes if box.layer == layer], self.heights[layer]
-        frames, labels = [], []
-        for box in shown:
-            left, right = self.x(box.start), self.x(box.end)
-            labels.append(box_label(box.names, right - left, _FONT))
-            tall = round(labels[-1][1][1]) + 1
-            y = round(np.clip(self.y(layer, box.activation), tall / 2, room - tall / 2))
-            frames.append(np.array([(left + right) / 2, y, right - left, tall]))
-        places = place_labels(frames, [size for _, size in labels], np.array([self.width, room]))
+        """For each box [shape, y], and then the ends of its pointer if it has one."""
         entries = []
-        for box, frame, (label, _), place in zip(shown, frames, labels, places, strict=True):
-            if place:
-                shape = self.shapes.setdefault(_shape(box, frame, label), len(self.shapes))
-                moved = list(place.centre - frame[:2])
-                if place.pointer is not None:
-                    moved += list((place.pointer - [0, frame[1]]).flat)
-                entry = [shape, self.tops[layer] + frame[1], *(moved if any(moved) else [])]
-                entries.append([round(number) for number in entry])
+        for layer, room in self.heights.items():
+            shown = [box for box in boxes if box.layer == layer]
+            units = [
+                (box.names, self.x(box.start), self.x(box.end), self.height(layer, box.activation))
+                for box in shown
+            ]
+            for index, label, frame, pointer in place_boxes(
+                units, _FONT, np.array([self.width, room])
+            ):
+                shape = self.shapes.setdefault(_shape(shown[index], frame, label), len(self.shapes))
+                ends = [each for x, height in pointer for each in (round(x), self.y(layer, height))]
+                entries.append([shape, self.y(layer, frame[1]), *ends])
         return entries
 
     def still(self, entries: list[list[int]]) -> str:
         """One frame as SVG, for print and for readers without JavaScript."""
-        shapes, parts = list(self.shapes), []
-        for shape, y, *moved in entries:
-            drawn = shapes[shape]
-            if moved:
-                drawn = drawn.replace(
-                    "<text", f'<text transform="translate({moved[0]} {moved[1]})"'
-                )
-            if moved[2:]:
-                drawn += f'<path d="M{" ".join(map(str, moved[2:]))}"/>'
-            parts.append(f'<g transform="translate(0 {y})">{drawn}</g>')
-        return "".join(parts)
+        shapes = list(self.shapes)
+        boxes = (f'<g transform="translate(0 {y})">{shapes[shape]}</g>' for shape, y, *_ in entries)
+        ends = (" ".join(map(str, entry[2:])) for entry in entries if entry[2:])
+        pointers = "".join(f"M{each}{_DOT}" for each in ends)
+        return f'{"".join(boxes)}<path class="player-pointers" d="{pointers}"/>'
 
     def background(self) -> str:
         parts = []
         for layer, highest in self.layers.items():
             top, height = self.tops[layer], self.heights[layer]
             parts.append(f'<rect y="{top}" width="{self.width}" height="{height}"/>')
-            for tick in scale_ticks(highest):
-                y = top + self.y(layer, tick)
+            for tick in Scale(layer, highest).ticks:
+                y = self.y(layer, self.height(layer, tick))
                 parts.append(f'<path d="M0 {y}h{self.width}"/>')
-                parts.append(f'<text x="-14" y="{y + 4}">{tick:.1f}</text>')
+                parts.append(f'<text x="-14" y="{y + 4}">{tick:g}</text>')
             turned = f'transform="rotate(-90)" x="{-top - height // 2}" y="{12 - _LEFT}"'
             parts.append(f"<text {turned}>{layer.capitalize()}s</text>")
         room = min(np.diff([self.x(time) for time in self.heard]), default=self.width)
@@ -167,10 +157,11 @@ aria-label="A box for each active unit, at the height of its activation" \
 viewBox="{-_LEFT} 0 {width} {stage.bottom + _BELOW}">{stage.background()}
 <g class="player-still">{stage.marker(last.now)}{stage.still(arranged[-1])}</g>
 <g class="player-live"></g><defs>{shapes}</defs></svg></div>
+<div class="player-note">{reading_note(stage.layers)}</div>
 <div class="player-controls" hidden data-lm-suppress-shortcuts="true">
 <button type="button">Play</button>
 <input type="range" aria-label="{step}" min="0" max="{len(frames) - 1}" value="{len(frames) - 1}" \
 autocomplete="off"><span></span></div>
-<span hidden data-pause="{pause}">{packed}</span></div>
+<span hidden data-pause="{pause}" data-dot="{_DOT}">{packed}</span></div>
 <script>{_asset("player.js")}</script></div>"""
     return Player(html, title)

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 from spokenword.parameters import check_whole
 from spokenword.phonemes import SILENCE
 from spokenword.plot import curves, state
-from spokenword.plot.theme import axes_or_new, figure, page, shorten, themed
+from spokenword.plot.theme import MUTED, SMALL, axes_or_new, figure, page, shorten, themed
 
 if TYPE_CHECKING:
     import xarray as xr
@@ -123,14 +123,15 @@ def trace_run(run: TraceRun, words: Names, cycle: int | None, options: Options) 
     [panel] = state.panels(run, cycle, None, 2)
     layers = state.layers_of([panel])
     is_wide = panel.span[1] - panel.span[0] > 15 * state.SEGMENT
-    drawing = page(6 if is_wide else 3.6)
+    drawing = page(6.6 if is_wide else 4)
     mosaic = [[layer] if is_wide else [layer, "courses"] for layer in layers]
     axes = drawing.subplot_mosaic(
         mosaic + [["courses"]] * is_wide,  # type: ignore[arg-type]
-        height_ratios=[1.3, 1][: len(layers)] + [1.7] * is_wide,
+        height_ratios=[1.8, 1][: len(layers)] + [1.7] * is_wide,
     )
     state.draw_panel([axes[layer] for layer in layers], panel, layers, named=True)
     axes[next(iter(layers))].set_title(state.cycle_title(panel))
+    drawing.supxlabel(state.reading_note(layers), size=SMALL, color=MUTED)
     title = title or f"{str(courses.dims[1]).capitalize()}s in {shorten(run.stimulus)}"
     return curves.time_course(courses, run, axes["courses"], title)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -176,20 +176,50 @@ def layers_of(shown: Sequence[Panel]) -> dict[str, float]:
     }
 
 
-def scale_ticks(highest: float) -> NDArray:
-    return np.arange(0, 1.1 * highest, 0.1 if highest < 0.4 else 0.2 if highest < 1 else 0.5)
+class Scale(NamedTuple):
+    """A layer's axis of activation."""
+
+    layer: str
+    highest: float
+
+    @property
+    def power(self) -> float:
+        """Most active words are weak, and a square root gives them room."""
+        return 0.5 if self.layer == "word" else 1
+
+    @property
+    def ticks(self) -> NDArray:
+        step = 0.1 if self.highest < 0.4 else 0.2 if self.highest < 1 else 0.5
+        extra = [0.02, 0.1] if self.layer == "word" else []
+        return np.union1d(np.arange(0, 1.05 * self.highest, step).round(1), extra)
+
+    def height(self, activation: Any) -> Any:
+        """As a share of the axis, which has a margin at each end."""
+        share = np.divide(activation, self.highest)
+        return 0.08 + 0.83 * np.sign(share) * abs(share) ** self.power
+
+    def activation(self, height: Any) -> Any:
+        share = (height - 0.08) / 0.83
+        return self.highest * np.sign(share) * abs(share) ** (1 / self.power)
+
+
+def reading_note(layers: Iterable[str]) -> str:
+    scale = "Words are on a square-root scale. " * ("word" in layers)
+    return f"{scale}A box moved to make room is tied to a dot at its activation."
 
 
 def draw_panel(axes: Sequence[Axes], panel: Panel, layers: dict[str, float], named: bool) -> None:
     """One state, on an axes per layer. Only a `named` panel has a scale."""
     first, last = panel.span
     for ax, (layer, highest) in zip(axes, layers.items(), strict=True):
-        ax.set(xlim=(first, last), ylim=(-0.13 * highest, 1.17 * highest), xticks=[])
-        ticks = scale_ticks(highest)
-        ax.set_yticks(ticks if named else [])
+        scale = Scale(layer, highest)
+        ax.set_yscale("function", functions=(scale.height, scale.activation))
+        ax.set(xlim=(first, last), ylim=(scale.activation(0), scale.activation(1)), xticks=[])
+        ax.set_yticks(scale.ticks if named else [])
+        ax.yaxis.set_major_formatter("{x:g}")
         ax.spines[:].set(visible=True, color=FAINT)
         ax.spines.left.set_color(INK if named else FAINT)
-        ax.hlines(ticks, first, last, colors="#ececec", linewidths=0.5, zorder=0)
+        ax.hlines(scale.ticks, first, last, colors="#ececec", linewidths=0.5, zorder=0)
         ax.set_ylabel(f"{layer.capitalize()}s" if named else "")
         boxes = [box for box in panel.boxes if box.layer == layer]
         Boxes(ax, [Unit(b.names, b.start, b.end, b.activation, colour_of(b)) for b in boxes])
@@ -226,7 +256,8 @@ def trace_state(
 ) -> Figure:
     """A panel per cycle (by default the last) and a row per run. ▲ marks the present slice.
 
-    Each active unit is a box over its slices, at the height of its activation. For clarity these
+    Each active unit is a box over its slices, at the height of its activation; words are on a
+    square-root scale. Crowded boxes move apart in order, and a dot marks the true height. These
     are left out: phonemes between the input's peaks, a word's weaker copies at the neighbouring
     positions, words below a tenth of the leader, and the silence word where there is no silence.
     Of an input past 40 segments, only the latest are shown.
@@ -251,7 +282,7 @@ def trace_state(
     groups = [shown[at : at + in_row] for at in range(0, len(shown), in_row)]
     rows = [group[at : at + columns] for group in groups for at in range(0, in_row, columns)]
 
-    heights = [1.7, 1.15] if len(layers) > 1 else [1.5]
+    heights = [2.0, 1.05] if len(layers) > 1 else [1.5]
     drawing = page(len(rows) * (sum(heights) + 0.65))
     grid = drawing.add_gridspec(len(rows) * len(layers), columns, height_ratios=heights * len(rows))
     for line, row in enumerate(rows):
@@ -264,4 +295,5 @@ def trace_state(
                 name = titles[panel.number] if titles else panel.run.stimulus
                 title = f"{shorten(name, 90 // (len(row) if per_run == 1 else 1))}\n{title}"
             axes[0].set_title(title, parse_math=False)
+    drawing.supxlabel(reading_note(layers), size=SMALL, color=MUTED)
     return drawing

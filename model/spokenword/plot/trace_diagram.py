@@ -7,30 +7,38 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.collections import PolyCollection
+from matplotlib.colors import CenteredNorm, LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch, PathPatch
 from matplotlib.path import Path
+from numpy.typing import NDArray
 
 from spokenword.plot.input_axis import mark_input
-from spokenword.plot.theme import BLUE, INK, MUTED, ORANGE, SMALL, page, shade, shorten, themed
+from spokenword.plot.theme import BLUE, INK, MUTED, RED, SMALL, page, shade, shorten, themed
 from spokenword.plot.trace_links import Names, Node, Subset
 
 if TYPE_CHECKING:
     from spokenword.trace.model import Trace
 
-_ROW = {"word": 5.5, "phoneme": 6.0, "feature": 6.5}
+_ROW = {"word": 7.5, "phoneme": 7.5, "feature": 6.5}
 _GAP = 5
 """Points, as are the rows' heights."""
-_INHIBITORY = shade(ORANGE, 0.2)
+_WEIGHTS = LinearSegmentedColormap.from_list("weights", [RED, "white", shade(BLUE, -0.3)])
 Bounds = tuple[float, float, float, float]
+
+
+def _corners(bounds: Sequence[Bounds]) -> NDArray:
+    each = np.array(bounds)[:, None]
+    return each[..., :2] + each[..., 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
 
 
 def _rectangles(ax: Axes, bounds: Sequence[Bounds], **style: Any) -> None:
     """Rectangles (left, bottom, width, height) as one path, which keeps an SVG small."""
     if bounds:
-        each = np.array(bounds)[:, None]
-        corners = each[..., :2] + each[..., 2:] * [(0, 0), (1, 0), (1, 1), (0, 1)]
-        patch = PathPatch(Path.make_compound_path_from_polys(corners), clip_on=False, **style)
+        patch = PathPatch(
+            Path.make_compound_path_from_polys(_corners(bounds)), clip_on=False, **style
+        )
         patch.set_in_layout(False)
         ax.add_artist(patch)
 
@@ -71,24 +79,35 @@ def _lay_out(ax: Axes, subset: Subset, layer: str) -> dict[Node, Bounds]:
     return bounds
 
 
-def _fill(ax: Axes, subset: Subset, bounds: dict[Node, Bounds]) -> None:
-    """Colour a share of each rectangle: its input or its links, against the greatest of each."""
-    if not subset.chosen:
-        halves = {(0.0, 1.0): [subset.heard(node) for node in bounds]}
-    else:
-        away, towards = zip(*map(subset.weights, bounds), strict=True) if bounds else ((), ())
-        is_small = any(node.layer == "feature" for node in bounds)
-        halves = {(0, 1): [*towards]} if is_small else {(0, 0.5): [*away], (0.5, 0.5): [*towards]}
-    for sign, colour in ((1, INK), (-1, _INHIBITORY)):
-        filled = []
-        for (bottom, part), amounts in halves.items():
-            strengths = sign * np.array(amounts)
-            for (node, (x, y, wide, tall)), strength in zip(bounds.items(), strengths, strict=True):
-                if strength > 0:
-                    share = strength / strengths.max()
-                    across, up = (1, share) if node.layer == "feature" else (share, part)
-                    filled.append((x, y + bottom * tall, wide * across, tall * up))
-        _rectangles(ax, filled, facecolor=colour, linewidth=0)
+def _show_input(ax: Axes, subset: Subset, bounds: dict[Node, Bounds]) -> None:
+    """Blacken each feature to the height of its input."""
+    heard = {node: amount for node in bounds if (amount := subset.heard(node)) > 0}
+    most = max(heard.values(), default=1)
+    filled = [(*bounds[node][:3], bounds[node][3] * heard[node] / most) for node in heard]
+    _rectangles(ax, filled, facecolor=INK, linewidth=0)
+
+
+def _show_links(ax: Axes, subset: Subset, bounds: dict[Node, Bounds]) -> None:
+    """Shade each linked unit along its whole span, with a key to the level's weights."""
+    parts: dict[Bounds, float] = {}
+    for node, (x, y, wide, tall) in bounds.items():
+        away, towards = subset.weights(node)
+        if node.layer == "feature":
+            parts[x, y, wide, tall] = towards
+        else:
+            parts |= {(x, y, wide, tall / 2): away, (x, y + tall / 2, wide, tall / 2): towards}
+    if not (parts := {part: weight for part, weight in parts.items() if weight}):
+        return
+    weights = list(parts.values())
+    style: Any = {"cmap": _WEIGHTS, "norm": CenteredNorm(), "linewidths": 0, "zorder": 0}
+    shaded = PolyCollection(list(_corners(list(parts))), array=weights, **style)
+    ax.add_collection(shaded, autolim=False)
+    key = ax.inset_axes((1.04, 0.1, 0.015, 0.8))
+    ax.figure.colorbar(shaded, key).outline.set_linewidth(0.4)
+    key.set_ylim(min(0, *weights), max(0, *weights))
+    key.set_ylabel("Inhibition" if max(weights) < 0 else "Excitation", size=SMALL)
+    key.locator_params(nbins=4)
+    key.tick_params(labelsize=SMALL)
 
 
 def _describe(subset: Subset, node: Node) -> str:
@@ -110,8 +129,8 @@ def trace_network(
     """Some of the units as rectangles over their slices, with the input's features blackened.
 
     unit: such as ("phoneme", "k", 24), ("word", "k^p", 24) or ("feature", "vocalic", 8, 9). Its
-    links are shown in place of the input. The stronger a link within its level, the more of the
-    rectangle is coloured: the upper half for the link to that unit, and the lower for the link
+    links are shown in place of the input. The stronger a link, the darker the rectangle, on a
+    scale for each level: the upper half for the link to that unit, and the lower for the link
     from it. A feature shows only the link to it.
     dimensions, phonemes, words: by default three dimensions, the input's phonemes and its parse.
     """
@@ -123,10 +142,10 @@ def trace_network(
     }
     drawing = page(1.2 + sum(heights.values()) / 72)
     axes = drawing.subplots(len(heights), height_ratios=list(heights.values()), squeeze=False)[:, 0]
-    bold: Any = {"fill": False, "edgecolor": BLUE, "linewidth": 2, "zorder": 3}
+    bold: Any = {"fill": False, "edgecolor": INK, "linewidth": 1.8, "zorder": 3}
     for ax, layer in zip(axes, heights, strict=True):
         bounds = _lay_out(ax, subset, layer)
-        _fill(ax, subset, bounds)
+        (_show_links if subset.chosen else _show_input)(ax, subset, bounds)
         if layer != "feature":
             _rectangles(ax, list(bounds.values()), fill=False, edgecolor=MUTED, linewidth=0.4)
         if subset.chosen in bounds:
@@ -140,19 +159,14 @@ def trace_network(
     axes[-1].spines.bottom.set_visible(True)
     drawing.align_ylabels()
 
-    keys = {"Input": Patch(color=INK)}
+    name, key = "Input", Patch(color=INK)
     if subset.chosen:
-        keys = {
-            _describe(subset, subset.chosen): Patch(**bold),
-            "Excitatory link": Patch(color=INK),
-            "Inhibitory link": Patch(color=_INHIBITORY),
-        }
-    legend = drawing.legend(
-        keys.values(), keys, loc="outside upper center", ncols=3, fontsize=SMALL + 1
-    )
-    if subset.chosen:
-        halves = "Upper half of a word or phoneme: its link to this unit. Lower half: from it."
-        legend.set_title(halves)
-        legend.get_title().set_fontsize(SMALL)
+        name, key = _describe(subset, subset.chosen), Patch(**bold)
+        note = (
+            "Darker means a stronger link. Upper half of a word or phoneme: its link to the "
+            "outlined unit. Lower half: from it."
+        )
+        drawing.supxlabel(note, size=SMALL, color=MUTED)
+    legend = drawing.legend([key], [name], loc="outside upper center", fontsize=SMALL + 1)
     legend.get_texts()[0].set_parse_math(False)
     return drawing

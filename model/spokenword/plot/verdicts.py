@@ -93,7 +93,7 @@ def verdict_map(
     header = 0.7 * SMALL * max(map(text_width, names))
     drawing, ax = axes_or_new(ax, 0.9 + (header + _ROW_HEIGHT * len(rows)) / 72)
     colours = ListedColormap([colour for colour, *_ in _VERDICTS.values()])
-    ax.imshow(codes, colours, vmin=0, vmax=2, aspect="auto", interpolation="none")
+    ax.imshow(codes, colours, vmin=0, vmax=colours.N - 1, aspect="auto", interpolation="none")
     _rule(ax, len(rows), count)
     keys = []
     for code, (colour, marker, ink) in enumerate(_VERDICTS.values()):
