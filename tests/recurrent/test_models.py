@@ -54,6 +54,13 @@ def test_the_seed_fixes_the_network(model):
     assert not np.allclose(first.network.delayed, other.network.delayed)
 
 
+def test_without_delayed_links_a_segment_is_judged_alone(model):
+    forgetful = model.replace(delayed_links=False)
+    after_si, after_pa = (forgetful.run(text).activations(WORDS)[-1] for text in ("sit", "pat"))
+    np.testing.assert_allclose(after_si, after_pa, atol=1e-6)
+    assert after_si.values == pytest.approx([0, 0, 0.5, 0.5, 0], abs=0.08)  # pot and seat have /t/
+
+
 def test_sampled_outputs_keep_the_words_frequencies(monkeypatch):
     monkeypatch.setattr(recurrent, "SAMPLED_WORDS", 4)
     rare = [sw.Entry(c + v, (c, v), 1) for c in "tkbdgslr" for v in "aiu"]

@@ -51,6 +51,8 @@ class RecurrentModel(WordModel):
         limits.check_array("Training", (self._outputs, hidden, 2), "Use fewer hidden units.")
         rng = np.random.default_rng(k.seed)
         self.network = Network.random(len(talker.silence), hidden, self._outputs, rng)
+        if not k.delayed_links:
+            self.network.delayed[:] = 0
         count = max(1, batch // talker.segments)
         lessons = (self._lesson(talker.say(count, rate, rng), rng) for rate in cycle(k.rates))
         self.losses = self.network.train(lessons, updates, k.learning_rate)

@@ -103,14 +103,16 @@ class Network(NamedTuple):
         """Change the weights in place by Adam, at a rate that falls to 0. Returns each loss."""
         means, squares = ([np.zeros_like(weights) for weights in self] for _ in range(2))
         losses = np.zeros(updates)
+        # Hidden units hear one another at every step, so their weights must move more gently.
+        # If all are 0 the links are absent, and must not grow.
+        gently = min(1, 16 / len(self.delayed)) if self.delayed.any() else 0
         for done, lesson in zip(range(updates), lessons, strict=False):
             stop_if_asked()
             losses[done], slopes = self.gradient(lesson)
             unbiased = (1 - _MEMORY ** (done + 1)) ** 0.5 / (1 - _MOMENTUM ** (done + 1))
             pace = learning_rate * (1 - done / updates) * unbiased
             rows = [slice(None)] * 3 + [lesson.units] * 2
-            # Hidden units hear one another at every step, so their weights must move more gently.
-            paces = [pace, pace * min(1, 16 / len(self.delayed)), pace, pace, pace]
+            paces = [pace, pace * gently, pace, pace, pace]
             for weights, slope, mean, square, at, size in zip(
                 self, slopes, means, squares, rows, paces, strict=True
             ):

@@ -24,6 +24,8 @@ class RecurrentParameters(Parameters):
     """Fixes the first weights and the training speech."""
     hidden: Annotated[int, between(1, 2048)] | None = None
     """The number of hidden units."""
+    delayed_links: bool = True
+    """Whether the hidden units hear their previous state. Without that there is no memory."""
     updates: Annotated[int, between(0, 1_000_000)] | None = None
     """Changes of the weights, each after a batch of utterances. 0 leaves the network untrained."""
     learning_rate: Share = 0.04
