@@ -33,7 +33,7 @@ def _facts(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     yield "Criterion", escape(row["setting"]) + _parts(texts, truths)
     yield "Measured", escape(row["measured"])
     for control in row["controls"]:
-        outcome = "The effect vanishes, as it should" * any(truths)
+        outcome = "The claim fails, as it should" * any(truths)
         if control["survives"]:
             outcome = '<b class="fails">The claim survives this control</b>'
         elif all(control["holds"]):

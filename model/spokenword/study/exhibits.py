@@ -4,9 +4,13 @@ from __future__ import annotations
 
 import io
 from base64 import b64encode
+from collections.abc import Sequence
 from html import escape
+from itertools import zip_longest
+from numbers import Real
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+import numpy as np
 import pandas as pd
 
 from spokenword.files.spreadsheet import to_csv
@@ -23,11 +27,33 @@ class Exhibit(NamedTuple):
     """The content to save under each suffix."""
 
 
+def _header(label: Any, names: Sequence[Any]) -> str:
+    """A column's label as words. A bare number needs the name of what it counts."""
+    parts = zip_longest(label if isinstance(label, tuple) else [label], names)
+    words = (
+        f"{name or 'column'} {part:g}" if isinstance(part, Real) else str(part)
+        for part, name in parts
+    )
+    return " ".join(filter(None, words)) or "value"
+
+
 def _tidy(data: Any) -> pd.DataFrame:
+    """A frame with one row of headers, and its row labels as columns."""
     if hasattr(data, "to_dataframe"):
-        data = data.to_dataframe() if hasattr(data, "data_vars") else data.to_series()
+        data = data if hasattr(data, "data_vars") else data.to_dataset(name=data.name or "value")
+        data = data.to_dataframe() if data.dims else data.to_pandas().to_frame().T
+    if isinstance(data, pd.Series):
+        data = data.to_frame("value" if data.name is None else data.name)
     frame = pd.DataFrame(data)
-    return frame.reset_index(drop=not any(frame.index.names))
+    headers = [_header(label, frame.columns.names) for label in frame.columns]
+    tidy = frame.set_axis(headers, axis=1).reset_index(drop=True)
+    levels = [frame.index.get_level_values(level) for level in range(frame.index.nlevels)]
+    for place, labels in reversed(list(enumerate(levels))):
+        name = _header(labels.name, []) if labels.name else "item" + f" {place + 1}" * bool(place)
+        is_count = not labels.name and labels.dtype.kind in "iu"
+        if not is_count and not (name in headers and labels.equals(pd.Index(tidy[name]))):
+            tidy.insert(0, name, labels, allow_duplicates=True)
+    return tidy
 
 
 def data_address(content: bytes, kind: str) -> str:
@@ -54,7 +80,7 @@ def table(frame: pd.DataFrame, name: str, caption: str) -> Exhibit:
     tidy = _tidy(frame)
     csv = to_csv(tidy, "%.5g").encode()
     with pd.option_context("display.max_colwidth", None):
-        cells = tidy.to_html(index=False, border=0, na_rep="–", float_format=_number)
+        cells = tidy.astype(object).map(_cell).to_html(index=False, border=0)
     inside = f'<div class="wide">{cells}</div>{_caption(caption, name, csv)}'
     return Exhibit(f'<figure class="table">{inside}</figure>', {".csv": csv})
 
@@ -67,5 +93,9 @@ def verdict_grid(cells: pd.DataFrame, name: str, caption: str) -> Exhibit:
     return Exhibit(grid(cells, _caption(caption, name, csv)), {".csv": csv})
 
 
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if abs(value) >= 1000 else f"{value:.3g}"
+def _cell(value: Any) -> str:
+    if pd.isna(value) is True:
+        return "–"
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    return f"{value:,.0f}" if abs(float(value)) >= 1000 else f"{value:.3g}"

@@ -58,7 +58,7 @@ def _table(cells: pd.DataFrame, model: str) -> Iterator[str]:
         usual = [*row.loc[row["factor"] == 1, "verdict"], *row["verdict"]][0]
         yield f'<tr id="{escape(f"map:{model}:{name}")}">' if is_map else "<tr>"
         yield f'<th scope=row><a href="#{quote(name)}">{escape(name)}</a>'
-        yield "&nbsp;*" * bool(row["quantitative"].fillna(False).any())
+        yield "&nbsp;*" * bool(row["quantitative"].any())
         yield f'<a href="#score:{quote(name)}" title="On the scoreboard">≡</a>'
         for setting, factors in groups.items():
             for place, factor in enumerate(factors, 1):
@@ -68,6 +68,8 @@ def _table(cells: pd.DataFrame, model: str) -> Iterator[str]:
 def grid(cells: pd.DataFrame, caption: str) -> str:
     """cells: as `one_to_a_cell` gives them. caption: a figcaption element."""
     key = " ".join(badge(verdict) for verdict in MARKS)
+    if cells["quantitative"].any():
+        key += " <span>* Its criterion names a published number.</span>"
     several = cells["model"].nunique() > 1
     tables = [
         f"<div tabindex=0><table>{f'<caption>{escape(model)}</caption>' * several}"

@@ -7,23 +7,22 @@ import pandas as pd
 
 from spokenword.errors import InputError
 from spokenword.files.spreadsheet import to_csv
-from spokenword.study import jobs, robustness
+from spokenword.study import robustness
 from spokenword.study.claims import COLUMNS
 from spokenword.study.report import page
+from spokenword.study.report.results import read_claims, read_results
 
 
 def write_report(page_path: str, claims_path: str, robustness_path: str) -> None:
-    config, by_name = jobs.load_plan()
-    planned = sorted(by_name.values(), key=lambda job: page.chapter_order(job.chapter))
-    claims, repeats = page.read_results(planned, "claims"), page.read_results(planned, "robustness")
-    page.check_ids(claims)
+    config, planned = page.load_run()
+    claims, repeats = read_claims(config, planned), read_results(planned, "robustness")
     remarks = ("measured", "seeds", "inconclusive")
     rows = [row | {"measured": ". ".join(filter(None, map(row.get, remarks)))} for row in claims]
     claims_csv = to_csv(pd.DataFrame(rows, columns=list(COLUMNS)))
     texts = {
         claims_path: claims_csv,
         robustness_path: to_csv(pd.DataFrame(repeats, columns=list(robustness.COLUMNS)), "%.6g"),
-        page_path: page.render(config, planned, claims, repeats, claims_csv),
+        page_path: page.render(config, planned, claims, claims_csv),
     }
     for path, text in texts.items():
         Path(path).write_bytes(text.encode())

@@ -1,10 +1,8 @@
 """Gather a run's claims and sections, and fill in reports/template.html."""
 
 import inspect
-import json
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -13,21 +11,22 @@ import jinja2
 from markupsafe import Markup
 
 from spokenword.base.update import interactive_activation
-from spokenword.errors import InputError
 from spokenword.files import SHIPPED_LEXICONS, read_lexicon
 from spokenword.files.scripts import read_script
 from spokenword.registry import model_type
 from spokenword.study import jobs
-from spokenword.study.claims import REPLICATED
+from spokenword.study.cards import STYLE, badge
+from spokenword.study.claims import VERDICTS
 from spokenword.study.config import MODELS, PUBLISHED
 from spokenword.study.exhibits import data_address
+from spokenword.study.report.code import changed_settings
 from spokenword.study.report.prose import Prose
+from spokenword.study.report.results import Row, fragility, full_card, read_results
 from spokenword.study.report.sections import Section, anchor_of, read_section, without_paths
 
 REPORTS = Path("reports")
 OPENING = ("trace", "shortlist", "other-systems", "robustness", "departures", "cookbook")
 CLOSING = "head-to-head"
-Row = dict[str, Any]
 
 
 class Chapter(NamedTuple):
@@ -38,27 +37,14 @@ class Chapter(NamedTuple):
     claims: list[Row]
 
 
-def read_results(planned: Iterable[jobs.Job], name: str) -> list[Row]:
-    """Every job's "claims" or "robustness" rows, each with the job that gave it."""
-    paths = [(job, jobs.results_of(job.name) / f"{name}.json") for job in planned]
-    return [
-        {key: without_paths(each) if isinstance(each, str) else each for key, each in row.items()}
-        | {"job": job}
-        for job, path in paths
-        if path.exists()
-        for row in json.loads(path.read_bytes())
-    ]
-
-
-def check_ids(claims: list[Row]) -> None:
-    for name, count in Counter(claim["id"] for claim in claims).items():
-        if count > 1:
-            runs = " and ".join(claim["job"].name for claim in claims if claim["id"] == name)
-            raise InputError(f"The claim id {name!r} is used by {runs}. Give each its own.")
-
-
 def chapter_order(name: str) -> tuple[int, str]:
     return OPENING.index(name) if name in OPENING else len(OPENING) + (name == CLOSING), name
+
+
+def load_run() -> tuple[dict[str, Any], list[jobs.Job]]:
+    """The configuration of the last run, and its jobs in the order of the report."""
+    config, by_name = jobs.load_plan()
+    return config, sorted(by_name.values(), key=lambda job: chapter_order(job.chapter))
 
 
 def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
@@ -83,19 +69,6 @@ def _model_facts(name: str, config: Mapping[str, Any]) -> Row:
     }
 
 
-def _fragility(claims: list[Row], repeats: list[Row]) -> Row:
-    """Of the replicated claims in the map, those that no change of one parameter upsets."""
-    cells = [row for row in repeats if row["kind"] == "parameter"]
-    held = {claim["id"] for claim in claims if claim["verdict"] == REPLICATED}
-    held &= {row["id"] for row in cells}
-    upset = [row for row in cells if row["verdict"] != REPLICATED]
-    return {
-        "claims": len(held),
-        "near": len(held - {row["id"] for row in upset if 0.5 < row["factor"] < 2}),
-        "far": len(held - {row["id"] for row in upset}),
-    }
-
-
 def _show(value: Any) -> str:
     if value is None or isinstance(value, bool):
         return "on" if value else "off"
@@ -112,14 +85,10 @@ def _styled_once(html: str) -> str:
     )
 
 
-def render(
-    config: Mapping[str, Any],
-    planned: list[jobs.Job],
-    claims: list[Row],
-    repeats: list[Row],
-    claims_csv: str,
-) -> str:
-    anchors = {job.notebook: anchor_of(job) for job in reversed(planned)}
+def templates_of(
+    config: Mapping[str, Any], planned: list[jobs.Job], claims: list[Row]
+) -> jinja2.Environment:
+    """The files in reports/, with the facts of the run that any of them may quote."""
     templates = jinja2.Environment(
         loader=jinja2.FileSystemLoader(REPORTS),
         autoescape=jinja2.select_autoescape(),
@@ -127,24 +96,52 @@ def render(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    templates.filters["show"] = _show
-    templates.globals["update_rule"] = inspect.getsource(interactive_activation)
+    anchors = _anchors(planned)
     models = {name: _model_facts(name, config) for name in MODELS}
+
+    def markdown(text: str, job: jobs.Job | None = None) -> Markup:
+        """job: the one that wrote it, from whose folder its links start."""
+        return Markup(Prose(Path(job.notebook if job else ""), 2, anchors).to_html(str(text)))
+
+    templates.filters.update(show=_show, markdown=markdown, badge=lambda each: Markup(badge(each)))
+    templates.globals.update(
+        {name: facts["parameters"] for name, facts in models.items()},
+        update_rule=inspect.getsource(interactive_activation),
+        models=models,
+        config=config,
+        settings=changed_settings(config),
+        jobs=planned,
+        claims=claims,
+        verdicts=VERDICTS,
+        findings=read_results(planned, "findings"),
+        fragility=fragility(claims),
+    )
+    return templates
+
+
+def _anchors(planned: list[jobs.Job]) -> dict[str, str]:
+    return {job.notebook: anchor_of(job) for job in reversed(planned)}
+
+
+def render(
+    config: Mapping[str, Any], planned: list[jobs.Job], claims: list[Row], claims_csv: str
+) -> str:
+    templates, anchors = templates_of(config, planned, claims), _anchors(planned)
+    cards, settings = {claim["id"]: full_card(claim) for claim in claims}, changed_settings(config)
 
     def chapter(name: str) -> Chapter:
         """Its title and opening words are in reports/text/NAME.md, if there is such a file."""
         path = REPORTS / "text" / f"{name}.md"
         text = name.replace("-", " ").capitalize()
         if path.exists():
-            values = {model: facts["parameters"] for model, facts in models.items()}
-            text = templates.get_template(f"text/{name}.md").render(values, models=models)
+            text = templates.get_template(f"text/{name}.md").render()
         title, _, rest = text.partition("\n")
         prose = Prose(path, 1, anchors)
         return Chapter(
             name,
             Markup(prose.inline(title.removeprefix("# "))),
             Markup(prose.to_html(rest)),
-            [read_section(job, anchors) for job in planned if job.chapter == name],
+            [read_section(job, anchors, cards, settings) for job in planned if job.chapter == name],
             [claim for claim in claims if claim["job"].chapter == name],
         )
 
@@ -152,12 +149,8 @@ def render(
     html = templates.get_template("template.html").render(
         chapters=[chapter(name) for name in ("models", *sorted(names, key=chapter_order))],
         credits=chapter("credits"),
-        claims=claims,
         claims_address=data_address(claims_csv.encode(), "text/csv"),
-        fragility=_fragility(claims, repeats),
-        models=models,
-        config=config,
-        jobs=planned,
+        verdict_style=Markup(STYLE),
         versions=jobs.versions(),
     )
     return _styled_once(html)
