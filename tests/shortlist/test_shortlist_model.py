@@ -80,3 +80,11 @@ def test_the_silence_word_is_ignored_and_nothing_may_win():
 def test_bad_input_is_named(shortlist, call, message):
     with pytest.raises(sw.InputError, match=message):
         call(shortlist)
+
+
+@pytest.mark.parametrize("markers", [False, True])
+def test_a_words_history_is_the_same_after_every_words_has_been_read(markers):
+    run = sw.Shortlist(cohort_markers=markers).run("kəndʌktə#")
+    before = run.to_frame(["conduct", "conductor"])
+    run.activations()
+    assert len(before) and run.to_frame(["conduct", "conductor"]).equals(before)

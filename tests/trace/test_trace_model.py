@@ -271,3 +271,12 @@ def test_parameters_are_frozen(trace):
 def test_bad_input_is_named(trace, call, message):
     with pytest.raises(sw.InputError, match=message):
         call(trace)
+
+
+def test_a_run_is_not_biased_by_the_one_before():
+    model = sw.Trace(prime_rest=0.06)
+    for bias in ("context", "context", "primes", "context"):
+        for word in ("plug", "plug", "blush"):
+            options = {bias: {word: 0.01 if bias == "context" else 1}}
+            again, fresh = (each.run("-[b/p]l^-", **options) for each in (model, model.replace()))
+            assert again.leaders() == fresh.leaders()

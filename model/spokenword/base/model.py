@@ -88,7 +88,7 @@ class Model(Frozen):
         """What `_runs` needs of a stimulus. A model that runs several at once overrides both."""
         return self.run(stimulus, **options)
 
-    def _runs(self, presented: Iterable[Any]) -> Iterable[Run]:
+    def _runs(self, presented: Iterable[Any], **options: Any) -> Iterable[Run]:
         return presented
 
     def trials(
@@ -104,7 +104,7 @@ class Model(Frozen):
             except InputError as error:
                 raise InputError(f"Stimulus {place + 1} of {len(stimuli)}: {error}") from None
 
-        return zip(self._runs(map(present, places, noises)), noises, strict=True)
+        return zip(self._runs(map(present, places, noises), **options), noises, strict=True)
 
     def recognize(self, stimuli: Any, threads: int = 1, **options: Any) -> pd.DataFrame:
         """A row per stimulus: stimulus, winner, its onset and activation, and the parse.

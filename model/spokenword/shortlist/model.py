@@ -89,9 +89,10 @@ class Shortlist(NetworkModel):
 
         context: words and their plausibility, from -1 to 1, which is added to their net input.
         """
-        return self._runs([self._present(stimulus, context=context)])[0]
+        return self._runs([self._present(stimulus)], context=context)[0]
 
-    def _present(self, stimulus: Any, **options: Any) -> Hearing:
+    def _present(self, stimulus: Any, **options: Any) -> tuple[Any, ...]:
+        """The start of a `Hearing`."""
         segments, strong = self.lexicon.notation.read(stimulus)
         if not strong and self.is_metrical:
             warnings.warn(_NO_STRESS, stacklevel=3)
@@ -102,16 +103,15 @@ class Shortlist(NetworkModel):
                 f"Shortlist has no meaning for the ambiguous segment {blend.args[0]}. "
                 "Use a mid-class such as <nasal>, or ? for noise."
             ) from None
-        context = options.get("context")
-        traits = self._unbiased
-        if context is not None:
+        return stimulus, segments, symbols, strong
+
+    def _runs(self, presented: Iterable[Any], **options: Any) -> list[ShortlistRun]:
+        """In one call, as a short run takes less time than handing over to another thread does."""
+        k, traits = self.parameters, self._unbiased
+        if (context := options.get("context")) is not None:
             traits = self._traits(self.lexicon.per_unit("context", context, -1, 1))
         wiring = (self.equations.program, self._scoring, traits, tuple(self._trie), self._settings)
-        return Hearing(stimulus, segments, symbols, strong, wiring, self._work)
-
-    def _runs(self, presented: Iterable[Hearing]) -> list[ShortlistRun]:
-        """In one call, as a short run takes less time than handing over to another thread does."""
-        hearings, k = list(presented), self.parameters
+        hearings = [Hearing._make((*each, wiring, self._work)) for each in presented]
         keep = kernels.SCORING if k.best_path else kernels.ACTIVE
         states = zip(hearings, listen(hearings, keep), strict=True)
         runs = [

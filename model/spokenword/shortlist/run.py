@@ -61,6 +61,8 @@ class ShortlistRun(CompetitionRun):
     parameters: ShortlistParameters
     _drawing = "shortlist_run"
     _array_attrs: ClassVar[dict[str, Any]] = {"absent": 0.0}
+    _whole: NDArray | None = None
+    """Every word's history, once that has been asked for."""
 
     def __init__(
         self, model: WordModel, hearing: Hearing, kept: int, last: NDArray, oscillates: bool
@@ -97,6 +99,11 @@ class ShortlistRun(CompetitionRun):
         return [self._pick(row) for row in rows[path[:count]].tolist()]
 
     def _history(self, units: NDArray | None) -> NDArray:
+        if self._whole is not None:
+            rows = self._whole
+            return (
+                rows if units is None else rows[np.isin(rows["unit"], units) & ~rows["is_marker"]]
+            )
         wanted, most = _EVERY_WORD, min(self.parameters.candidates, len(self.lexicon.units))
         if units is not None:
             wanted, most = np.zeros(len(self.lexicon.units), np.bool_), min(most, len(units))
@@ -104,6 +111,8 @@ class ShortlistRun(CompetitionRun):
         shape = (len(self.segments), min(len(self.segments), self.lexicon.lengths.max()), most, 4)
         limits.check_array("The candidates' history", shape, "Name the words that you need.")
         rows = listen([self._hearing], HISTORY, wanted)[0][0]
+        if units is None:
+            self._whole = rows
         return rows if units is None else rows[~rows["is_marker"]]
 
     def _is_retiring(self, rows: NDArray) -> NDArray:

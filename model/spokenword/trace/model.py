@@ -97,6 +97,7 @@ class Trace(NetworkModel):
         self.network = Network(given, self.lexicon, self.phonology, arrays)
         self._substeps = given.substeps or stable_steps(len(lexicon.words))
         self._unbiased = self._lay_out(None, None)
+        self._last_biased: dict[tuple[bytes, ...], Layout] = {}
 
     def _usual(self, name: str) -> xr.DataArray:
         return connections.usual(name, self.lexicon, self.phonology)
@@ -157,6 +158,14 @@ class Trace(NetworkModel):
         rows = network.group_words(np.arange(len(traits)), traits)[0]
         return Layout(network.constants(traits), traits, tuple(rows), primes)
 
+    def _biased(self, *biases: NDArray | None) -> Layout:
+        """The last is kept, since the runs of a batch share their primes and context."""
+        key = tuple(b"" if each is None else each.tobytes() for each in biases)
+        if (layout := self._last_biased.get(key)) is None:
+            self._last_biased.clear()
+            layout = self._last_biased[key] = self._lay_out(*biases)
+        return layout
+
     @property
     def is_noisy(self) -> bool:
         return self.parameters.input_noise > 0 or self.parameters.processing_noise > 0
@@ -205,8 +214,9 @@ class Trace(NetworkModel):
 
         primed = None if primes is None else self.lexicon.per_unit("primes", primes, 0, 1e12)
         biased = None if context is None else self.lexicon.per_unit("context", context, -1, 1)
-        unbiased = primed is None and biased is None
-        layout = self._unbiased if unbiased else self._lay_out(primed, biased)
+        layout = self._unbiased
+        if primed is not None or biased is not None:
+            layout = self._biased(primed, biased)
         heard = speech.values[:slices]
         if self._arguments["preset"] == "jtrace":
             heard = heard * self.parameters.ceiling  # as jTRACE scales its input

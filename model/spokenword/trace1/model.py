@@ -56,7 +56,7 @@ class TraceI(Model):
     def _present(self, stimulus: Recording, **options: Any) -> Recording:
         return stimulus
 
-    def _runs(self, presented: Iterable[Recording]) -> list[TraceIRun]:
+    def _runs(self, presented: Iterable[Recording], **options: Any) -> list[TraceIRun]:
         recordings, known, parameters = list(presented), self.knowledge, self.parameters
         acoustics = np.array([recording.acoustics for recording in recordings])
         detected = network.detect(acoustics, known.boundaries)
