@@ -4,8 +4,8 @@ import os
 import sys
 
 from spokenword import InputError
-from spokenword.study.jobs import executed, versions
-from spokenword.study.plan import Plan, model_digest, report_digest
+from spokenword.study.jobs import outputs, versions
+from spokenword.study.plan import REPORT_FILES, Plan, model_digest, report_digest
 
 
 configfile: "config.yaml"
@@ -21,13 +21,29 @@ onstart:
     plan.save()
 
 
+rule all:
+    input:
+        expand("reports/{file}", file=REPORT_FILES),
+        [[*outputs(name), f"figures/{name}"] for name in plan.jobs],
+
+
+# A report is written aside first, so that a run that fails leaves the last one in place.
+rule publish_report:
+    input:
+        expand("build/report/{file}", file=REPORT_FILES),
+    output:
+        expand("reports/{file}", file=REPORT_FILES),
+    log:
+        "build/logs/publish.log",
+    shell:
+        "cp {input:q} reports 2> {log:q}"
+
+
 rule write_report:
     input:
-        notebooks=[executed(name) for name in plan.jobs],
+        [outputs(name) for name in plan.jobs],
     output:
-        page="reports/index.html",
-        claims="reports/claims.csv",
-        robustness="reports/robustness.csv",
+        expand("build/report/{file}", file=REPORT_FILES),
     log:
         "build/logs/report.log",
     params:
@@ -40,18 +56,16 @@ rule write_report:
 
 rule run_notebook:
     input:
-        notebook=lambda wildcards: plan.jobs[wildcards.name].notebook,
-        data=lambda wildcards: plan.data(wildcards.name),
-        joins=lambda wildcards: [executed(name) for name in plan.jobs[wildcards.name].joins],
+        lambda wildcards: plan.data(wildcards.name),
         kernels="build/kernels.txt",
     output:
-        notebook=executed("{name}"),
+        outputs("{name}"),
         figures=directory("figures/{name}"),
     log:
         "build/logs/{name}.log",
     params:
         python=sys.executable,
-        config=lambda wildcards: plan.fingerprint(wildcards.name),
+        reads=lambda wildcards: plan.fingerprint(wildcards.name),
     shell:
         "{params.python:q} -m spokenword.study.execute {wildcards.name:q} > {log:q}"
 

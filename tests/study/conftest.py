@@ -23,6 +23,16 @@ figure, ax = sw.plot.figure()
 ax.plot([1, 2])
 study.show(figure, {"y": [1, 2]}, "line", caption="A line.", alt="A rising line")
 """
+OWN_FILES = """
+import helper
+import spokenword as sw
+
+study = sw.Study(settings)
+print("Read", open("words.csv").read(), helper.WORD, study.seeds("any", 1))
+listed = sorted(study.path("stimuli/items").glob("*.txt"))
+optional = study.path("stimuli/optional.txt").exists()
+open("written.txt", "w").write("Its own")
+"""
 
 
 class Scratch:
@@ -105,7 +115,11 @@ def finished(tmp_path_factory):
         "robustness/map", START, "print('Joined', *study.results('claims')['id'])", text="# Map"
     )
     study.notebook("loose one", "import sys\nprint('Ran', sys.version)", parameters=None)
-    study.notebook("head-to-head/deep/last", "print('Deep')", text="# Last")
+    for folder, word in {"": "root", "notebooks/head-to-head/deep/": "beside"}.items():
+        study.write(f"{folder}words.csv", word)
+        study.write(f"{folder}helper.py", f"WORD = {word!r}")
+    study.write("stimuli/items/a.txt", "")
+    study.notebook("head-to-head/deep/last", OWN_FILES, text="# Last")
     study.notebook("trace/.ipynb_checkpoints/plug-checkpoint", "1 / 0")
     study.snakemake()
     return study

@@ -39,6 +39,11 @@ def small(empty):
         ({"seed": -1}, "seed must be a whole number"),
         ({"robustness": "maybe"}, "robustness must be true or false"),
         ({"notebooks": {"trace/gannong": {}}}, "Did you mean 'trace/ganong'"),
+        (
+            {"notebooks": {"trace/gone": {}}},
+            "notebooks/trace/gone.ipynb, and there is no such file",
+        ),
+        ({"repeats": 0}, "repeats must be a whole number"),
         ({"notebooks": {"trace/ganong": {"cycle": 1}}}, "Did you mean 'cycles'"),
         ({"notebooks": {"trace/ganong": {"settings": {}}}}, "Unknown parameter 'settings'"),
         ({"notebooks": {"trace/ganong": [3]}}, "trace/ganong must be a mapping"),
@@ -95,20 +100,12 @@ def test_the_shipped_configuration_is_the_default_one_and_fits_its_notebooks(mon
     assert Plan(config).config == config
 
 
-def test_a_job_depends_on_the_files_that_it_names(small):
-    for name in ("stimuli/a/1.wav", "stimuli/b/1.wav", "stimuli/c.csv", "mine/1.wav", "items.csv"):
-        small.write(name, "")
-    small.notebook("more/read", "open(f'stimuli/b/{n}.wav'), open('items.csv'), 'mine'")
-    plan = Plan({"notebooks": {"trace/ganong": {"folder": "mine"}}})
-    assert plan.data("trace/ganong") == [Path("mine/1.wav"), Path("stimuli/a/1.wav")]
-    assert plan.data("more/read") == [Path("items.csv"), Path("stimuli/b/1.wav")]
-
-
-def test_a_notebook_that_hands_on_the_study_depends_on_both_models(small):
-    small.notebook("more/helper", "compare(study)")
-    plans = Plan({}), Plan({"shortlist": {"candidates": 2}})
-    assert len({plan.fingerprint("more/helper") for plan in plans}) == 2
-    assert len({plan.fingerprint("trace/ganong") for plan in plans}) == 1
+@pytest.mark.parametrize("cells", [None, [], [""], [" \n", ""]])
+def test_an_empty_notebook_is_no_job(small, cells):
+    small.write("notebooks/Untitled.ipynb", "")
+    if cells is not None:
+        small.notebook("Untitled", *cells, parameters=None)
+    assert list(Plan({}).jobs) == ["robustness/map", "trace/ganong"]
 
 
 def test_configured_rules_are_found_from_a_subfolder(small, biased, monkeypatch):
@@ -123,13 +120,10 @@ def test_configured_rules_are_found_from_a_subfolder(small, biased, monkeypatch)
     assert study.trace(rules=None).run("-pl^g-").winner() == usual
 
 
-def test_rules_are_checked_and_are_an_input_of_their_models_notebooks(small, biased):
-    small.notebook("shortlist/cat", "study.shortlist()")
+def test_rules_are_checked(small, biased):
     small.write("a.py", biased)
     small.write("b.py", "import spokenword as sw\nclass Mine(sw.Shortlist.Rules): gain: int = 1")
-    plan = Plan({"trace": {"rules": "a.py:Biased"}, "shortlist": {"rules": "b.py:Mine", "gain": 2}})
-    assert plan.data("trace/ganong") == [Path("a.py")]
-    assert plan.data("shortlist/cat") == [Path("b.py")]
+    assert Plan({"shortlist": {"rules": "b.py:Mine", "gain": 2}}).config["shortlist"]["gain"] == 2
     for added, message in [({"bais": 0}, "Did you mean 'bias'"), ({"bias": "x"}, "bias must")]:
         with pytest.raises(sw.InputError, match=message):
             Plan({"trace": {"rules": "a.py:Biased", **added}})

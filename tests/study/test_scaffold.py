@@ -17,13 +17,20 @@ def files(folder):
 def test_a_new_study_plans_the_same_work_and_holds_no_results(empty, monkeypatch):
     assert set(init(empty.root)) == files(empty.root)
     assert (empty.root / "reports/template.html").exists()
-    for generated in ("reports/index.html", "reports/*.csv", "figures/*/*", "**/.ipynb_check*"):
+    for generated in (
+        "reports/index.html",
+        "reports/claims.csv",
+        "figures/*/*",
+        "**/.ipynb_check*",
+    ):
         assert not list(empty.root.glob(generated))
 
     def work(root):
         monkeypatch.chdir(root)
         plan = Plan(read_config(root))
-        return {name: (job, plan.data(name)) for name, job in plan.jobs.items()}
+        return {
+            name: (job._replace(version=""), plan.data(name)) for name, job in plan.jobs.items()
+        }
 
     assert work(empty.root) == work(REPOSITORY) != {}
 

@@ -8,7 +8,8 @@ import spokenword
 
 TRACE, JOIN = "trace/plug", "robustness/map"
 SHORTLIST = {"shortlist/twice-word-cat", "shortlist/twice-word-dog"}
-EVERYTHING = {TRACE, JOIN, *SHORTLIST, "more/loose_one", "head-to-head/deep-last", "report"}
+LAST, BESIDE = "head-to-head/deep-last", "notebooks/head-to-head/deep"
+EVERYTHING = {TRACE, JOIN, *SHORTLIST, "more/loose_one", LAST, "report"}
 
 
 def rows(study, name):
@@ -41,14 +42,40 @@ def test_nothing_reruns_without_a_change(study):
         ("notebooks/trace/plug.ipynb", {TRACE, JOIN, "report"}),
         ("stimuli/items.txt", {TRACE, JOIN, "report"}),
         ("words.tsv", {TRACE, JOIN, "report"}),
+        (f"{BESIDE}/words.csv", {LAST, JOIN, "report"}),
+        (f"{BESIDE}/helper.py", {LAST, JOIN, "report"}),
+        ("stimuli/items/new.txt", {LAST, JOIN, "report"}),
+        ("stimuli/optional.txt", {LAST, JOIN, "report"}),
+        (f"{BESIDE}/written.txt", set()),
+        (f"{BESIDE}/notes.txt", set()),
+        ("words.csv", set()),
         ("stimuli/unused.txt", set()),
         ("config.yaml", set()),
         ("reports/text/models.md", {"report"}),
     ],
 )
 def test_an_edit_reruns_what_depends_on_it(study, path, reruns):
-    study.write(path, study.read(path) + "\n")
+    with (study.root / path).open("a") as file:
+        file.write("\n")
     assert study.pending() == reruns
+
+
+def test_a_notebook_reads_what_is_beside_it_and_an_edit_reruns_it_once(study):
+    assert "Read beside beside" in study.read("reports/index.html")
+    study.write(f"{BESIDE}/words.csv", "edited")
+    study.snakemake()
+    assert "Read edited beside" in study.read("reports/index.html")
+    assert study.pending() == set()
+    study.write(f"{BESIDE}/helper.py", "WORD = 'new'")  # that run had only its bytecode to read
+    assert study.pending() == {LAST, JOIN, "report"}
+
+
+@pytest.mark.parametrize(
+    "path", [f"figures/{TRACE}/line.svg", f"build/results/{TRACE}/claims.json"]
+)
+def test_a_deleted_output_is_made_again(study, path):
+    (study.root / path).unlink()
+    assert study.pending() == {TRACE, JOIN, "report"}
 
 
 @pytest.mark.parametrize(
@@ -56,7 +83,7 @@ def test_an_edit_reruns_what_depends_on_it(study, path, reruns):
     [
         ("shortlist={candidates: 2}", {*SHORTLIST, JOIN, "report"}),
         ("trace={word_to_phoneme: 0}", {TRACE, JOIN, "report"}),
-        ("seed=2", EVERYTHING),
+        ("seed=2", {LAST, JOIN, "report"}),
     ],
 )
 def test_a_setting_reruns_what_depends_on_it(study, setting, reruns):
@@ -95,13 +122,22 @@ def test_a_failure_names_the_notebook_and_the_cell(study):
     assert "ZeroDivisionError" in printed
 
 
-def test_a_claim_id_may_be_used_once(study):
+def test_a_path_from_the_studys_folder_gets_the_remedy(study):
+    study.notebook("trace/lost", "x = 1", "open('stimuli/items.txt')", parameters="n = 1")
+    printed = study.snakemake("--config", "notebooks={trace/lost: {n: 2}}", succeeds=False)
+    assert "lost.ipynb (n = 2) failed in cell 3:" in printed
+    assert "write study.path(" in printed
+
+
+def test_a_claim_id_may_be_used_once_and_a_failure_leaves_the_last_report(finished, study):
     (study.root / "notebooks/robustness/map.ipynb").unlink()
     shutil.copy(
         study.root / "notebooks/trace/plug.ipynb", study.root / "notebooks/trace/copy.ipynb"
     )
     printed = study.snakemake(succeeds=False)
     assert "The claim id 'plug' is used by trace/copy and trace/plug" in printed
+    for name in ("reports/index.html", "reports/claims.csv"):
+        assert study.read(name) == finished.read(name)
 
 
 def test_a_misspelt_setting_stops_the_run_at_once(study):

@@ -33,6 +33,8 @@ class Job(NamedTuple):
     overrides: dict[str, Any]
     joins: list[str]
     """The names of the jobs whose results it reads."""
+    version: str
+    """Changes whenever something that it has read does."""
 
     @property
     def chapter(self) -> str:
@@ -41,6 +43,15 @@ class Job(NamedTuple):
     @property
     def label(self) -> str:
         return ", ".join(f"{name} = {value}" for name, value in self.overrides.items())
+
+    def folders(self, root: Path) -> dict[str, Any]:
+        """Where its notebook is to write, and to look for the others' results."""
+        return {
+            "root": str(root),
+            "figures": str(figures_of(self.name)),
+            "results": str(results_of(self.name)),
+            "joins": [str(results_of(name)) for name in self.joins],
+        }
 
 
 def figures_of(name: str) -> Path:
@@ -51,9 +62,18 @@ def results_of(name: str) -> Path:
     return Path("build/results", name)
 
 
+def result(name: str, part: str) -> Path:
+    return results_of(name) / f"{part}.json"
+
+
 def executed(name: str) -> Path:
     """The notebook with its outputs."""
     return results_of(name) / "executed.ipynb"
+
+
+def outputs(name: str) -> list[Path]:
+    """All that a job writes, but for its figures."""
+    return [executed(name), *(result(name, part) for part in (*RESULTS, "reads"))]
 
 
 def save_plan(config: dict[str, Any], jobs: Iterable[Job]) -> None:
@@ -61,8 +81,8 @@ def save_plan(config: dict[str, Any], jobs: Iterable[Job]) -> None:
     PLAN.write_text(json.dumps({"config": config, "jobs": list(jobs)}, default=str))
 
 
-def load_plan() -> tuple[dict[str, Any], dict[str, Job]]:
-    plan = json.loads(PLAN.read_bytes())
+def load_plan(root: Path = Path()) -> tuple[dict[str, Any], dict[str, Job]]:
+    plan = json.loads((root / PLAN).read_bytes())
     return plan["config"], {job.name: job for job in map(Job._make, plan["jobs"])}
 
 

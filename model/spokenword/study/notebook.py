@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import sys
 import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -14,10 +15,10 @@ from IPython.display import HTML, Markdown, display
 
 import spokenword as sw
 from spokenword.base.model import Model, spawn_seeds
-from spokenword.errors import InputError
-from spokenword.study import config, exhibits, jobs, robustness
+from spokenword.errors import InputError, unknown
+from spokenword.study import config, exhibits, jobs, reads, robustness
 from spokenword.study.cards import card
-from spokenword.study.claims import Claim
+from spokenword.study.claims import COLUMNS, Claim
 from spokenword.study.configured import Models, Needed
 from spokenword.study.experiment import Experiment, controlled, quietly
 
@@ -32,16 +33,14 @@ class Study:
     """One notebook's part in the study.
 
     The workflow passes `settings`: the configuration, with `output` naming the folders to write to.
-    With None, as in JupyterLab, the nearest config.yaml applies and nothing is written.
+    With None, as in JupyterLab, or with some keys to change, the nearest config.yaml applies and
+    nothing is written.
     """
 
     def __init__(self, settings: Mapping[str, Any] | None = None) -> None:
         self._output: Mapping[str, Any] = (settings or {}).get("output", {})
-        self.root = Path(self._output.get("root", "")).resolve()
-        if settings is None or not self._output:
-            self.root = config.find_root()
-            settings = config.read_config(self.root, settings)
-        self.settings = settings
+        self.root = Path(self._output.get("root") or config.find_root())
+        self.settings = (self._output and settings) or config.read_config(self.root, settings)
         self._models = Models(self.settings, self.root)
         self._rows: dict[str, list[dict[str, Any]]] = {name: [] for name in jobs.RESULTS}
         self._shown: set[str] = set()
@@ -50,6 +49,7 @@ class Study:
 
     def path(self, relative: str) -> Path:
         """A file in the study, such as "stimuli/continuum-gk.csv"."""
+        sys.audit(reads.NAMED, self.root / relative)
         return self.root / relative
 
     def seeds(self, purpose: str, count: int) -> list[int]:
@@ -147,13 +147,14 @@ class Study:
 
     def results(self, name: str) -> pd.DataFrame:
         """The other notebooks' "claims" or "robustness" rows, from the last run of the workflow."""
+        if name not in jobs.RESULTS:
+            raise unknown("results", name, jobs.RESULTS)
         if self._output:
             paths = [self.root / folder / f"{name}.json" for folder in self._output["joins"]]
         else:
             paths = sorted((self.root / jobs.results_of("")).rglob(f"{name}.json"))
         rows = [row for path in paths if path.exists() for row in json.loads(path.read_bytes())]
         if not rows:
-            raise InputError(
-                f"There are no {name} rows yet. Run the workflow first: snakemake -c 4"
-            )
-        return pd.DataFrame(rows)
+            print(f"There are no {name} rows yet. They come from the workflow: snakemake -c 4")
+        columns = robustness.COLUMNS if name == "robustness" else COLUMNS
+        return pd.DataFrame(rows, columns=None if rows else list(columns))

@@ -6,21 +6,21 @@ import os
 import re
 import shutil
 from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
 from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
 from spokenword.errors import InputError, unknown
-from spokenword.study import jobs
+from spokenword.study import jobs, reads
 from spokenword.study.choice import from_text
-from spokenword.study.config import MODELS, PACKAGE, TEMPLATE, check_config
+from spokenword.study.config import PACKAGE, TEMPLATE, check_config
 from spokenword.study.jobs import Job
 from spokenword.study.source import Source
 
-NOTEBOOKS, STIMULI = Path("notebooks"), Path("stimuli")
-RECIPES = STIMULI / "recipes"
-"""These rebuild the shipped data. No notebook reads them, and they work only in the repository."""
+NOTEBOOKS = Path("notebooks")
 REPORT_CODE = PACKAGE / "study" / "report"
+REPORT_FILES = ("index.html", "claims.csv", "robustness.csv")
 LOOSE_CHAPTER = "more"
 """The chapter of a notebook that is in no folder."""
 
@@ -29,8 +29,8 @@ def files_under(path: Path) -> list[Path]:
     """The file itself, or a folder's files without the hidden ones, checkpoints and caches."""
     found = [path] if path.is_file() else []
     for folder, folders, names in os.walk(path, followlinks=True):
-        folders[:] = [name for name in folders if name[0] != "." and name != "__pycache__"]
-        found += [Path(folder, name) for name in names if name[0] != "."]
+        folders[:] = filter(reads.is_visible, folders)
+        found += [Path(folder, name) for name in names if reads.is_visible(name)]
     return sorted(found)
 
 
@@ -52,7 +52,7 @@ def report_digest() -> str:
 
 def is_generated(path: Path) -> bool:
     """Whether the workflow writes this file, which is named from the study's folder."""
-    patterns = ("build/*", "figures/*/*", "reports/index.html", "reports/*.csv")
+    patterns = ("build/*", "figures/*/*", *(f"reports/{name}" for name in REPORT_FILES))
     return any(fnmatch(path.as_posix(), pattern) for pattern in patterns)
 
 
@@ -77,19 +77,6 @@ def _check_overrides(given: Mapping[str, Any], source: Source) -> dict[str, Any]
     }
 
 
-def _files_named(strings: Iterable[str]) -> set[Path]:
-    """The files that these strings name. A path into stimuli/ may be only the start of one."""
-    found: set[Path] = set()
-    for text in strings:
-        path = Path(os.path.expanduser(re.sub(r"(?<=\.py):\w+$", "", text)))  # file.py:Class
-        if path.is_relative_to(STIMULI):
-            nearest = next(filter(os.path.exists, [path, *path.parents[:-1]]), STIMULI)
-            found.update(file for file in files_under(nearest) if not file.is_relative_to(RECIPES))
-        elif os.path.isfile(path) and not is_generated(path):
-            found.add(path)
-    return found
-
-
 class Plan:
     """The study in the working folder, under a configuration that this checks."""
 
@@ -100,22 +87,26 @@ class Plan:
             for path in files_under(NOTEBOOKS)
             if path.suffix == ".ipynb"
         }
-        for key in self.config["notebooks"]:
-            if key not in sources:
-                raise unknown("notebook", key, sources, "the configuration's notebooks")
+        for key in self.config["notebooks"].keys() - sources:
+            close = get_close_matches(key, sources, 1, 0.85)
+            raise InputError(
+                f"The configuration has settings for {NOTEBOOKS / key}.ipynb, and there is no such "
+                "file. If you deleted it, delete its entry under `notebooks` in config.yaml too."
+                + "".join(f" Did you mean {each!r}?" for each in close)
+            )
 
         self.jobs: dict[str, Job] = {}
-        self._sources: dict[str, Source] = {}
+        joining = []
         for key, source in sources.items():
-            runs = [
-                _check_overrides(run, source) for run in self.config["notebooks"].get(key, [{}])
-            ]
-            if self.config["robustness"] or not key.startswith("robustness/"):
-                for run in runs:
-                    self._add(_job_name(key, run if len(runs) > 1 else {}), source, run)
-        first = [name for name, source in self._sources.items() if not source.joins]
-        for name in self.jobs.keys() - first:
-            self.jobs[name].joins.extend(first)
+            if source.is_empty or (key.startswith("robustness/") and not self.config["robustness"]):
+                continue
+            runs = self.config["notebooks"].get(key, [{}])
+            for run in (_check_overrides(each, source) for each in runs):
+                name = _job_name(key, run if len(runs) > 1 else {})
+                self._add(name, source, run)
+                joining += [name] * source.joins
+        for name in joining:
+            self.jobs[name].joins.extend(each for each in self.jobs if each not in joining)
 
     def _add(self, name: str, source: Source, overrides: dict[str, Any]) -> None:
         if name in self.jobs:
@@ -123,30 +114,16 @@ class Plan:
                 f"Runs of {self.jobs[name].notebook} and {source.path} would share the folder "
                 f"{jobs.figures_of(name)}. Rename one, or give them different overrides."
             )
-        self.jobs[name], self._sources[name] = Job(name, str(source.path), overrides, []), source
-
-    def _settings(self, name: str) -> dict[str, Any]:
-        """The part of the configuration that can change a job's results."""
-        unused = tuple(model for model in MODELS if not self._sources[name].uses(model))
-        keys = [key for key in self.config if not key.startswith((*unused, "notebooks"))]
-        return {key: self.config[key] for key in keys}
-
-    def fingerprint(self, name: str) -> str:
-        """Text that changes when the configuration calls for the job to run again."""
-        return json.dumps([self._settings(name), self.jobs[name].overrides], default=str)
+        version = reads.version(name, self.config)
+        self.jobs[name] = Job(name, str(source.path), overrides, [], version)
 
     def data(self, name: str) -> list[Path]:
-        """The stimuli, lexicons and other files that a job's code or configuration names."""
-        settings = self._settings(name)
-        given = [value for value in self.jobs[name].overrides.values() if isinstance(value, str)]
-        configured = [settings.get(f"{model}_lexicon") for model in MODELS]
-        for model in settings.keys() & MODELS:
-            configured += [settings[model].get("phonology"), settings[model].get("rules")]
-        found = _files_named([*self._sources[name].strings, *given, *filter(None, configured)])
-        for folder in filter(os.path.isdir, given):
-            if not Path.cwd().is_relative_to(Path(folder).resolve()):
-                found.update(files_under(Path(folder)))
-        return sorted(found)
+        """The files that a job is known to need before it has run."""
+        return [Path(self.jobs[name].notebook), *map(jobs.executed, self.jobs[name].joins)]
+
+    def fingerprint(self, name: str) -> str:
+        """Text that changes with a job's overrides, and with any file or setting that it read."""
+        return json.dumps([self.jobs[name].overrides, self.jobs[name].version], default=str)
 
     def save(self) -> None:
         """Write the plan for the jobs to read, and remove what is left of runs that it lacks."""

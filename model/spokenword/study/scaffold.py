@@ -6,9 +6,11 @@ from pathlib import Path
 
 from spokenword.errors import InputError
 from spokenword.study.config import SHIPPED
-from spokenword.study.plan import RECIPES, files_under, is_generated
+from spokenword.study.plan import files_under, is_generated
 
 _PARTS = ("Snakefile", "config.yaml", "figures/README.md", "notebooks", "reports", "stimuli")
+_RECIPES = Path("stimuli/recipes")
+"""These rebuild the shipped data, and work only in the repository."""
 
 
 def init(folder: str | os.PathLike[str]) -> list[Path]:
@@ -17,7 +19,7 @@ def init(folder: str | os.PathLike[str]) -> list[Path]:
     copies = {
         Path(folder, path): SHIPPED / path
         for path in found
-        if not is_generated(path) and not path.is_relative_to(RECIPES)
+        if not is_generated(path) and not path.is_relative_to(_RECIPES)
     }
     folders = {parent for path in copies for parent in path.parents}
     taken = sorted(filter(os.path.lexists, [*copies, *(f for f in folders if not f.is_dir())]))

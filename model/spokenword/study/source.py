@@ -2,7 +2,6 @@
 
 import ast
 import json
-import re
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
@@ -11,7 +10,6 @@ from typing import Any
 from spokenword.errors import InputError
 
 Cell = Mapping[str, Any]
-_WHOLE_STUDY = re.compile(r"[(,=]\s*study\s*[,)]|\.settings\b|\bsettings[\[.]")
 
 
 def text_of(source: str | list[str]) -> str:
@@ -34,7 +32,7 @@ class Source:
     def __init__(self, path: Path) -> None:
         self.path = path
         try:
-            self.cells: list[Cell] = json.loads(path.read_bytes())["cells"]
+            self.cells: list[Cell] = json.loads(path.read_bytes() or '{"cells": []}')["cells"]
             code = [text_of(cell["source"]) for cell in self.cells if cell["cell_type"] == "code"]
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is not a notebook that Jupyter saved: {error}") from None
@@ -46,13 +44,8 @@ class Source:
         return "study.results(" in self.code
 
     @property
-    def strings(self) -> set[str]:
-        """The text after each quotation mark, up to any replacement field: its possible paths."""
-        return set(re.findall(r"""["']([\w./][^"'{*\n]*)""", self.code))
-
-    def uses(self, model: str) -> bool:
-        """Whether it names the model, or hands the study or its settings to other code."""
-        return model in self.code.lower() or bool(_WHOLE_STUDY.search(self.code))
+    def is_empty(self) -> bool:
+        return not any(text_of(cell["source"]).strip() for cell in self.cells)
 
     def parameters(self) -> dict[str, Any]:
         """The names that its parameters cell sets, with their values where these are literals."""
