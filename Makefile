@@ -8,11 +8,21 @@ TEST_TOOLS := hypothesis|playwright|pytest|snakemake-executor-plugin-cluster-gen
 PYTHONS := $(OLDEST_PYTHON) 3.12 3.13
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: report test test-lowest check check-wheels lock
+.PHONY: report authors-lexicon test test-lowest check check-wheels lock
 
 # Run the study. The result is reports/index.html.
 report: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
+
+# TRACE's verdicts on its authors' own lexicon, which is not free: make authors-lexicon SLEX=PATH
+authors-lexicon: $(READY)
+	rm -rf build/authors && $(BIN)/spokenword init build/authors > /dev/null
+	cp "$(SLEX)" build/authors/slex
+	printf 'trace_lexicon: slex\nrobustness: false\n' > build/authors/config.yaml
+	rm -r build/authors/notebooks/cookbook build/authors/notebooks/head-to-head
+	grep -rLF 'study.trace(' build/authors/notebooks | xargs rm
+	$(BIN)/snakemake --cores $(CORES) --snakefile build/authors/Snakefile --directory build/authors
+	cp build/authors/reports/claims.csv reports/authors-lexicon.csv
 
 test: $(READY)
 	$(BIN)/pytest
