@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pytest
@@ -77,6 +78,30 @@ def test_print_and_no_javascript_show_the_last_state(visit, player, printed):
     expect(page.locator("g.player-still").get_by_text("plug")).to_be_visible()
     expect(page.locator(".player-live")).to_be_hidden()
     expect(page.locator(".player-controls")).to_be_hidden()
+
+
+@pytest.mark.parametrize("theme", ["light", "dark", "forced"])
+def test_a_player_is_legible_in_any_theme(visit, player, theme):
+    dark = "<style>:root { color-scheme: dark; color: #eee }</style>" * (theme == "dark")
+    page = visit(dark + player.html)
+    if theme == "forced":
+        session = page.context.new_cdp_session(page)
+        session.send("Emulation.setAutoDarkModeOverride", {"enabled": True})
+
+    def greys(locator):
+        return np.array(Image.open(io.BytesIO(locator.screenshot())).convert("L"))
+
+    assert (greys(page.locator("html"))[0, 0] > 200) == (theme == "light")
+    for part in (page.locator("svg").get_by_text("Phonemes"), page.get_by_role("button")):
+        assert abs(greys(part) - np.median(greys(part))).max() > 150
+
+
+def test_without_its_style_and_script_a_player_is_a_picture(visit, player):
+    stripped = re.sub(r"(?s)<(style|script)\b.*?</\1>", "", player.html)
+    page = visit(stripped)
+    assert page.locator("img").evaluate("image => image.naturalWidth") > 0
+    assert page.inner_text("body").strip().endswith("run the cell or trust the notebook.")
+    expect(visit(player.html).locator("img")).to_be_hidden()
 
 
 def test_shortlist_boxes_span_their_segments_and_words_stay_text(visit):

@@ -1,6 +1,7 @@
 """A self-contained HTML player of boxes that rise and fall. Python lays out; the script shows."""
 
 import json
+from base64 import b64encode
 from collections.abc import Mapping, Sequence
 from html import escape
 from importlib.resources import files
@@ -12,11 +13,13 @@ import numpy as np
 
 from spokenword.plot.layout import place_boxes, text_width
 from spokenword.plot.state import Box, Scale, colour_of, reading_note
-from spokenword.plot.theme import shade
+from spokenword.plot.theme import FAINT, INK, MUTED, shade
 
 _FONT = 11
-_LEFT, _RIGHT, _BETWEEN, _BELOW = 42, 8, 6, 30
+_LEFT, _RIGHT, _BETWEEN, _BELOW = 46, 8, 6, 30
 _NARROWEST, _SEGMENT_WIDTH = 400, 22
+_ALT = "A box for each active unit, at the height of its activation"
+_SVG = "http://www.w3.org/2000/svg"
 _DOT = "m-1 0a1 1 0 1 0 0-.1"
 
 
@@ -97,17 +100,18 @@ class Stage:
         boxes = (f'<g transform="translate(0 {y})">{shapes[shape]}</g>' for shape, y, *_ in entries)
         ends = (" ".join(map(str, entry[2:])) for entry in entries if entry[2:])
         pointers = "".join(f"M{each}{_DOT}" for each in ends)
-        return f'{"".join(boxes)}<path class="player-pointers" d="{pointers}"/>'
+        style = f'class="player-pointers" stroke="{MUTED}" stroke-width=".6"'
+        return f'{"".join(boxes)}<path {style} d="{pointers}"/>'
 
     def background(self) -> str:
-        parts = []
+        parts, frame = [], f'fill="none" stroke="{FAINT}"'
         for layer, highest in self.layers.items():
             top, height = self.tops[layer], self.heights[layer]
-            parts.append(f'<rect y="{top}" width="{self.width}" height="{height}"/>')
+            parts.append(f'<rect y="{top}" width="{self.width}" height="{height}" {frame}/>')
             for tick in Scale(layer, highest).ticks:
                 y = self.y(layer, self.height(layer, tick))
-                parts.append(f'<path d="M0 {y}h{self.width}"/>')
-                parts.append(f'<text x="-14" y="{y + 4}">{tick:g}</text>')
+                parts.append(f'<path d="M0 {y}h{self.width}" stroke="#ececec"/>')
+                parts.append(f'<text x="-4" y="{y + 4}" text-anchor="end">{tick:g}</text>')
             turned = f'transform="rotate(-90)" x="{-top - height // 2}" y="{12 - _LEFT}"'
             parts.append(f"<text {turned}>{layer.capitalize()}s</text>")
         room = min(np.diff([self.x(time) for time in self.heard]), default=self.width)
@@ -115,10 +119,10 @@ class Stage:
             size = min(_FONT + 2, (room - 2) / max(text_width(segment), 0.1))
             place = f'x="{self.x(time)}" y="{self.bottom + 22}" font-size="{size:.0f}"'
             parts.append(f"<text {place}>{escape(segment)}</text>")
-        return f'<g class="player-scale">{"".join(parts)}</g>'
+        return "".join(parts)
 
     def marker(self, time: float) -> str:
-        place = f'transform="translate({self.x(time)})"'
+        place = f'transform="translate({self.x(time)})" stroke="#b0b0b0"'
         return f'<path class="player-now" {place} d="M0 2V{self.bottom}l5 8h-10l5-8"/>'
 
 
@@ -143,25 +147,37 @@ def build(stage: Stage, frames: Sequence[Frame], title: str, step: str, pause: i
     """A player that moves on by one `step`, such as a cycle, every `pause` milliseconds."""
     arranged = [stage.arrange(frame.boxes) for frame in frames]
     data = [[f.caption, stage.x(f.now), each] for f, each in zip(frames, arranged, strict=True)]
-    packed = escape(json.dumps(data, separators=(",", ":"), ensure_ascii=False), quote=False)
+    packed = json.dumps(data, separators=(",", ":")).replace("<", "\\u003c")
     width, last = stage.width + _LEFT + _RIGHT, frames[-1]
     shapes = "".join(f"<g>{shape}</g>" for shape in stage.shapes)
+    height = stage.bottom + _BELOW
+    view = (
+        f'viewBox="{-_LEFT} 0 {width} {height}" font-size="{_FONT}" fill="{INK}" '
+        'font-family="DejaVu Sans,Verdana,sans-serif" text-anchor="middle"'
+    )
+    still = (
+        f'<rect x="{-_LEFT}" width="{width}" height="{height}" fill="#fff"/>{stage.background()}'
+        f'<g class="player-still">{stage.marker(last.now)}{stage.still(arranged[-1])}</g>'
+    )
+    picture = b64encode(f'<svg xmlns="{_SVG}" {view}>{still}</svg>'.encode()).decode()
+    # An untrusted notebook loses its style, script and SVG. Then only the picture is left in view.
     # The "ignore" classes and "suppress" stop JupyterLab typesetting $ and taking the arrow keys.
-    html = f"""<div class="player" role="group" aria-label="{escape(title)}">
+    html = f"""<div class="player mathjax_ignore tex2jax_ignore" role="group" \
+aria-label="{escape(title)}">
 <style>{_asset("player.css")}</style>
-<div class="player-body mathjax_ignore tex2jax_ignore" style="--width:{width}px">
+<div class="player-picture"><img alt="{_ALT}" width="{width}" \
+src="data:image/svg+xml;base64,{picture}"><br>{escape(title)}. {escape(last.caption)}. \
+To play it, run the cell or trust the notebook.</div>
+<div class="player-body" style="display:none;--width:{width}px">
 <div class="player-title">{escape(title)}<span class="player-still">. {escape(last.caption)}\
 </span></div>
-<div class="player-view" tabindex="0"><svg role="img" font-size="{_FONT}" \
-aria-label="A box for each active unit, at the height of its activation" \
-viewBox="{-_LEFT} 0 {width} {stage.bottom + _BELOW}">{stage.background()}
-<g class="player-still">{stage.marker(last.now)}{stage.still(arranged[-1])}</g>
+<div class="player-view" tabindex="0"><svg role="img" aria-label="{_ALT}" {view}>{still}
 <g class="player-live"></g><defs>{shapes}</defs></svg></div>
 <div class="player-note">{reading_note(stage.layers)}</div>
 <div class="player-controls" hidden data-lm-suppress-shortcuts="true">
 <button type="button">Play</button>
 <input type="range" aria-label="{step}" min="0" max="{len(frames) - 1}" value="{len(frames) - 1}" \
 autocomplete="off"><span></span></div>
-<span hidden data-pause="{pause}" data-dot="{_DOT}">{packed}</span></div>
+<script type="application/json" data-pause="{pause}" data-dot="{_DOT}">{packed}</script></div>
 <script>{_asset("player.js")}</script></div>"""
     return Player(html, title)
