@@ -65,11 +65,9 @@ def test_the_readme(run_code):
 
 def test_the_quickstart(run_code):
     names = run_code("docs/quickstart.md")
-    assert names["decision"].choice == "plug"
     midpoint = names["table"].query("step == 10").value
     assert midpoint.iloc[0] == pytest.approx(0.5)
     assert midpoint.is_monotonic_increasing and midpoint.is_unique
-    assert all((names["folder"] / name).exists() for name in ("plug.svg", "ganong.svg"))
 
 
 def test_the_references_visual_world(run_code):

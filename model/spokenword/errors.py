@@ -1,13 +1,37 @@
 """The error that bad input raises, the wording that goes with it, and a run's warning."""
 
+import linecache
+import sys
+import traceback
+import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
+from types import FrameType
 
 _MOST_LISTED = 60
+_LIBRARIES = (Path(__file__).parent, Path(traceback.__file__).parent)
+
+
+def _is_users(frame: FrameType) -> bool:
+    path = Path(frame.f_code.co_filename)
+    is_installed = {"site-packages", "dist-packages"} & set(path.parts)
+    return not is_installed and not any(map(path.is_relative_to, _LIBRARIES))
 
 
 class InputError(ValueError):
     """A stimulus, word, parameter or file that cannot be used. The message says what would do."""
+
+    def _render_traceback_(self) -> list[str]:
+        """What IPython shows in place of the traceback: the user's own line, and the message."""
+        places = []
+        for frame, number in traceback.walk_tb(self.__traceback__):
+            file = frame.f_code.co_filename
+            if _is_users(frame) and (line := linecache.getline(file, number).strip()):
+                shell = sys.modules["IPython"].get_ipython()
+                name = " ".join(shell.compile.format_code_name(file) or [file])
+                places.append(f"{name}, line {number}\n    {line}")
+        return [*places[-1:], f"InputError: {self}", *getattr(self, "__notes__", ())]
 
 
 class OscillationWarning(UserWarning):
@@ -20,6 +44,34 @@ class Misread(InputError):
     def __init__(self, row: int, cause: str) -> None:
         super().__init__(row, cause)
         self.row, self.cause = row, cause
+
+
+def warn(message: str) -> None:
+    """A warning that points to the user's own line, however deep the call."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+    level = next((level for level, frame in enumerate(frames, 1) if _is_users(frame)), 2)
+    warnings.warn(message, stacklevel=level)
+
+
+def warn_of_nan(count: int, total: int, name: str, outcome: str) -> None:
+    if count:
+        warn(
+            f"{count} of {total} {name} are NaN, {outcome}. A time is NaN if its threshold was "
+            "never reached: lower the threshold or run more cycles. Or else drop those trials "
+            "with .dropna(), and report how many there were."
+        )
+
+
+def require(value: object, attribute: str, name: str, wanted: str) -> None:
+    """Refuse an argument of the wrong kind, which is known by an attribute that it lacks."""
+    if isinstance(value, type) or not hasattr(value, attribute):
+        raise InputError(f"{name} must be {wanted}, not {_kind(value)}.")
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, type):
+        return f"the class {value.__name__}"
+    return f"{value!r:.60}" if isinstance(value, str | list) else f"this {type(value).__name__}"
 
 
 def unknown(kind: str, name: object, valid: Iterable[str], where: str = "") -> InputError:

@@ -36,6 +36,7 @@ def test_settling_time_ignores_a_lead_that_is_lost():
     assert sw.settling_time(course(0.9, 0.1, 0.6, 0.7) > 0.5) == 3
     assert sw.settling_time(course(True, True)) == 1
     assert math.isnan(sw.settling_time(course(True, True, False)))
-    for wrong in (course(0.9, 0.1), course(True).expand_dims("word"), [True]):
+    assert sw.settling_time(course(False, True).expand_dims("word")) == 2
+    for wrong in (course(0.9, 0.1), course(True).expand_dims(word=2), [True]):
         with pytest.raises(sw.InputError):
             sw.settling_time(wrong)

@@ -92,6 +92,7 @@ def test_lines_average_repeats_and_share_their_labels_across_calls(legible):
     assert {"one", "two"} <= set(legible(figure))
 
 
+@pytest.mark.filterwarnings("ignore:2 of 4 points")
 def test_lines_take_text_on_the_x_axis_and_gaps_in_the_data(legible):
     frame = pd.DataFrame({"x": AWKWARD, "y": [1, 2, np.nan, np.nan], "group": [*"aaab"]})
     assert {*AWKWARD, "a"} <= set(legible(sw.plot.lines(frame, "x", "y", "group")))

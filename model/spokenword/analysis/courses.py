@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from spokenword.base.choice import comparable
 from spokenword.base.model import WordModel, spawn_seeds
-from spokenword.errors import InputError
+from spokenword.errors import InputError, require
 from spokenword.language.lexicon import as_list
 from spokenword.language.neighbours import kinds_of
 
@@ -32,6 +32,7 @@ def competitor_courses(
     """
     import xarray as xr
 
+    require(model, "trials", "model", "a model, such as sw.Trace()")
     lexicon, targets = model.lexicon, as_list(targets)
     if not targets:
         raise InputError("Give at least one target word.")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -32,7 +32,7 @@ def _intervals(interval: Callable, trials: pd.DataFrame, by: list[str], value: s
     if not isinstance(trials, pd.DataFrame):
         raise InputError(f"Give a DataFrame with a row per trial, not a {type(trials).__name__}.")
     for name in (*by, value):
-        if name not in trials.columns:
+        if not isinstance(name, Hashable) or name not in trials.columns:
             raise unknown("column", name, map(str, trials.columns))
     columns = [*by, value, "low", "high"]
     if not by or len(set(columns)) < len(columns):

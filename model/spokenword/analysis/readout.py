@@ -6,7 +6,7 @@ Each function takes labelled arrays whose first dimension is time, from any mode
 from __future__ import annotations
 
 import math
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, NoReturn, Self
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -19,6 +19,25 @@ if TYPE_CHECKING:
     import xarray as xr
 
 
+_TIMES = ("cycle", "segment", "ms")
+
+
+class Never(float):
+    """The NaN of a time that never came. Wherever it is shown or refused, it says why."""
+
+    def __new__(cls, _: object = None) -> Self:
+        return super().__new__(cls, math.nan)
+
+    def __repr__(self) -> str:
+        return "nan (threshold never reached: lower it, or run longer)"
+
+    def __str__(self) -> str:
+        return "nan"
+
+    def __int__(self) -> NoReturn:
+        raise InputError(f"This time is {self!r}.")
+
+
 class Decision(NamedTuple):
     """The alternative chosen and the cycle of the choice; None and NaN if none was made."""
 
@@ -26,13 +45,37 @@ class Decision(NamedTuple):
     time: float
 
 
+def time_first(array: xr.DataArray) -> xr.DataArray:
+    """The array with time as its first dimension, if it has not been cut down to one moment."""
+    check_labelled(array)
+    if time := next((name for name in _TIMES if name in array.dims), None):
+        return array if array.dims[0] == time else array.transpose(time, ...)
+    moment = next((name for name in _TIMES if name in array.coords), None)
+    if moment and set(array.dims) <= {"word", "phoneme", "slice"}:
+        raise InputError(
+            f"This needs a course over time, and the array holds only one {moment}. "
+            f"Leave out .sel({moment}=...)."
+        )
+    return array
+
+
+def one_course(array: xr.DataArray) -> xr.DataArray:
+    array = time_first(array)
+    if array.ndim > 1 and array.size == len(array):
+        array = array.squeeze(array.dims[1:])
+    if array.ndim != 1:
+        raise InputError(
+            "Select one time course first, as with .sel(word=...): "
+            f"this array has dimensions {array.dims}."
+        )
+    return array
+
+
 def time_to_threshold(course: xr.DataArray, threshold: float) -> float:
     """The first cycle at which one time course reaches the threshold, or NaN if it never does."""
-    check_labelled(course)
-    if course.ndim != 1:
-        raise InputError(f"Select one time course first: this array has dimensions {course.dims}.")
+    course = one_course(course)
     reached = course.to_numpy() >= check_number("threshold", threshold)
-    return float(course[course.dims[0]].values[reached.argmax()]) if reached.any() else math.nan
+    return float(course[course.dims[0]].values[reached.argmax()]) if reached.any() else Never()
 
 
 def decide(
@@ -44,7 +87,7 @@ def decide(
     threshold: the value that the leader must reach.
     lead: the margin that it must have over the runner-up.
     """
-    check_labelled(courses)
+    courses = time_first(courses)
     if courses.ndim != 2:
         raise InputError(f"decide needs (cycle, alternative), not dimensions {courses.dims}.")
     if threshold is None and lead is None:
@@ -53,7 +96,7 @@ def decide(
     times, names = (courses[name].values for name in courses.dims)
     values, names = courses.to_numpy()[:, names != "-"], names[names != "-"]
     if not len(names) or hold > len(times):
-        return Decision(None, math.nan)
+        return Decision(None, Never())
 
     leader, best = values.argmax(1), values.max(1)
     runner_up = np.partition(values, -2, axis=1)[:, -2] if len(names) > 1 else -np.inf
@@ -65,7 +108,7 @@ def decide(
     spans = sliding_window_view(np.where(met, leader, -1), hold)
     held = (spans == spans[:, :1]).all(1) & (spans[:, 0] >= 0)
     if not held.any():
-        return Decision(None, math.nan)
+        return Decision(None, Never())
     at = held.argmax() + hold - 1
     return Decision(str(names[leader[at]]), float(times[at]))
 
@@ -78,5 +121,7 @@ def fixations(displayed: xr.DataArray, k: float = 7, peak: float = 0.6) -> xr.Da
     the trial, about 0.6, but then looks at one moment would depend on how long the run goes on.
     """
     shares = luce(displayed, k, "word")
+    if displayed.name == shares.name:
+        raise InputError("fixations takes run.activations(words), not probabilities.")
     engaged = (displayed.max("word") / check_number("peak", peak, 1e-9, 1000)).clip(0, 1)
     return (shares * engaged).rename("fixations").assign_attrs(shares.attrs)

@@ -16,7 +16,7 @@ from tqdm import tqdm
 from spokenword import limits
 from spokenword.base.model import Model, spawn_seeds
 from spokenword.engine.threads import in_batches
-from spokenword.errors import InputError, unknown
+from spokenword.errors import InputError, require, unknown
 from spokenword.parameters import check_whole
 
 _SUMMARY = methodcaller("summary")
@@ -45,6 +45,8 @@ def sweep(
     shard: (i, n) runs only the i-th of n equal parts, counted from 0. It needs a seed.
     options: go to `run`.
     """
+    require(model, "trials", "model", "a model, such as sw.Trace()")
+    require(grid or {}, "items", "grid", "a dict, such as {'word_to_phoneme': [0, 0.03]}")
     stimuli, axes = model.as_stimuli(stimuli), _checked_grid(model, grid or {})
     model.check_options(options)
     if not callable(measure):
@@ -97,6 +99,8 @@ def sweep(
     frames = frames or [pd.DataFrame(columns=[*axes, "repetition", "stimulus"])]
     table = pd.concat(frames, ignore_index=True).infer_objects()
     table.attrs.update(model.attrs, grid=list(axes))
+    if "value" in table and getattr(measure, "__name__", "").isidentifier():
+        table.attrs["value"] = measure.__name__  # for a plot's axis
     if "rules" in axes:
         table.attrs["rules"] = [model.replace(rules=each).attrs["rules"] for each in axes["rules"]]
     return table
@@ -138,6 +142,8 @@ def _listed(values: Any) -> list[Any]:
 
 
 def _as_rows(result: Any, labels: Mapping[str, Any]) -> list[dict[Any, Any]]:
+    if callable(result):
+        raise InputError("The measure returned a function. Call it, as in run.winner().")
     if hasattr(result, "to_dataframe"):
         result = (
             result.to_dataframe(result.name or "value").reset_index()

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from spokenword import limits
-from spokenword.base.choice import check_labelled
+from spokenword.analysis.readout import Never, one_course
 from spokenword.errors import InputError
 from spokenword.parameters import check_whole
 from spokenword.phonemes import SILENCE
@@ -39,11 +39,10 @@ def run_past(trace: Trace, stimulus: str, delay: int, segment: int | None = None
 
 def settling_time(holds: xr.DataArray) -> float:
     """The time from which a condition, such as `p > b`, is true to the end, or else NaN."""
-    check_labelled(holds)
-    if holds.ndim != 1 or holds.dtype != bool:
+    holds = one_course(holds)
+    if holds.dtype != bool:
         raise InputError(
-            "settling_time needs one course of truth values, such as course > 0.5, not "
-            f"{holds.dtype} over {holds.dims}."
+            f"settling_time needs truth values, such as course > 0.5, not {holds.dtype}."
         )
     stays = np.logical_and.accumulate(holds.to_numpy()[::-1]).sum()
-    return float(holds[holds.dims[0]].values[-stays]) if stays else math.nan
+    return float(holds[holds.dims[0]].values[-stays]) if stays else Never()

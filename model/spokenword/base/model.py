@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import inspect
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import wraps
 from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import numpy as np
@@ -12,8 +13,8 @@ import numpy as np
 from spokenword.base.rules import RulesSource, choose_rules
 from spokenword.base.run import Run
 from spokenword.engine.threads import in_batches, stop_if_asked
-from spokenword.errors import InputError, unknown
-from spokenword.language.frozen import Frozen
+from spokenword.errors import InputError, require, unknown
+from spokenword.language.frozen import Frozen, _FreezesOnceBuilt
 from spokenword.language.lexicon import Lexicon, as_list
 from spokenword.parameters import LARGEST_SEED, Parameters, check_whole
 
@@ -23,7 +24,32 @@ if TYPE_CHECKING:
 _COLUMNS = ["stimulus", "winner", "onset", "activation", "parse"]
 
 
-class Model(Frozen):
+def _explaining_slips(run: Callable[..., Run]) -> Any:
+    """A model's `run`, which looks at its keywords only once a call has failed."""
+
+    @wraps(run)
+    def explained(self: Model, *arguments: Any, **options: Any) -> Run:
+        try:
+            return run(self, *arguments, **options)
+        except TypeError as error:
+            if error.__traceback__ and error.__traceback__.tb_next:  # it came from inside
+                raise
+            require(self, "run", "The model", "one that you have made, such as sw.Trace()")
+            taken = list(inspect.signature(run).parameters)[1:]
+            self.check_options(set(options) - set(taken), taken[1:])
+            raise InputError(f"{error}. It takes: {', '.join(taken)}.") from None
+
+    return explained
+
+
+class _ModelType(_FreezesOnceBuilt):
+    def __init__(cls: Any, *definition: Any) -> None:
+        super().__init__(*definition)
+        if "run" in vars(cls):
+            cls.run = _explaining_slips(cls.run)
+
+
+class Model(Frozen, metaclass=_ModelType):
     """Frozen parameters, and all else that it takes to run stimuli."""
 
     Rules: ClassVar[type[Parameters]]
@@ -70,12 +96,18 @@ class Model(Frozen):
             kept = {name: value for name, value in kept.items() if name not in gone}
         return type(self)(**kept | changes)
 
-    def check_options(self, options: Iterable[str]) -> None:
-        """Refuse any name that `run` does not take."""
-        for name in set(options) - {"seed", *self.run_options()}:
+    def check_options(self, options: Iterable[str], valid: Sequence[str] | None = None) -> None:
+        """Refuse any name that is not valid: by default, `run`'s options and the seed."""
+        valid = [*self.run_options(), "seed"] if valid is None else valid
+        for name in set(options) - set(valid):
             if name in self.parameters.names():
                 raise InputError(f"{name} is a parameter. Set it with model.replace({name}=...).")
-            raise unknown("option", name, [*self.run_options(), "seed"])
+            if name in ("cycle", "cycles") and "cycles" not in valid:
+                raise InputError(
+                    f"{type(self).__name__} runs to the end of its input, and takes no {name}. "
+                    "To read a run at an earlier segment, use run.parse(cycle=...)."
+                )
+            raise unknown("option", name, valid)
 
     def as_stimuli(self, stimuli: Any) -> list[Any]:
         if isinstance(stimuli, Mapping):

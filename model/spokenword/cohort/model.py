@@ -44,6 +44,7 @@ class Cohort(WordModel):
     def run(self, stimulus: str, *, implausible: Iterable[str] = ()) -> CohortRun:
         """Present a stimulus. The `implausible` words leave a cohort once it has been set up."""
         segments = self.lexicon.notation.read(stimulus).segments
+        self.lexicon.warn_if_spelt(stimulus)
         if vague := next((segment for segment in segments if segment[0] in "[<"), None):
             raise InputError(
                 f"COHORT has no meaning for {vague}: a segment either matches or does not. "

@@ -12,14 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from spokenword import limits
-from spokenword.errors import InputError, unknown
+from spokenword.errors import InputError, unknown, warn
 from spokenword.language import stimulus
 from spokenword.language.entry import Entry, Name, Words, as_entries
 from spokenword.language.frozen import Frozen
 from spokenword.language.transcription import notations
 from spokenword.language.transcription.reading import Style
 from spokenword.language.transcription.symbols import reserved_fault
-from spokenword.parameters import check_number, check_whole
+from spokenword.parameters import LARGEST_SEED, check_number, check_whole
 from spokenword.phonemes import (
     SILENCE,
     STRESS_MARKS,
@@ -232,25 +232,43 @@ class Lexicon(Frozen):
                 parts += [*before, spoken, *after]
         return " ".join(parts)
 
+    def warn_if_spelt(self, text: object) -> None:
+        """A spelling whose letters are all phonemes would be heard as some other sound."""
+        word = text.strip("-# ") if isinstance(text, str) else ""
+        if len(word) > 1 and word in self._spelt and self._by_sound(word) is None:
+            warn(
+                f"{word!r} is read as phonemes, but the word spelt so is "
+                f"/{self._spelt[word].pronunciation}/. For the word, run "
+                f"model.lexicon.transcribe({text!r}). For these phonemes, put spaces between them."
+            )
+
     def sample(self, count: int, seed: int | None = None, length: int | None = None) -> list[Entry]:
         """Different words drawn at random, of one length if given. All of them, if too few."""
-        pool = (
-            [word for word in self.words if len(word.phonemes) == length] if length else self.words
-        )
+        pool = self.words
+        if length is not None:
+            length = check_whole("length", length, 1, limits.WORD_LENGTH)
+            pool = self._of_lengths(pool, length, length)
         count = min(check_whole("count", count, 0, 10**9), len(pool))
-        return [
-            pool[i] for i in np.random.default_rng(seed).choice(len(pool), count, replace=False)
-        ]
+        return [pool[i] for i in _generator(seed).choice(len(pool), count, replace=False)]
 
     def shuffled(
         self, seed: int | None = None, shortest: int = 1, longest: int = limits.WORD_LENGTH
     ) -> list[Entry]:
         """The words of so many phonemes, in a random order that is the same whatever the limits."""
-        lengths = range(
-            check_whole("shortest", shortest, 1, 10**9),
-            check_whole("longest", longest, shortest, 10**9) + 1,
-        )
-        return [word for word in self.sample(len(self), seed) if len(word.phonemes) in lengths]
+        shortest = check_whole("shortest", shortest, 1, 10**9)
+        longest = check_whole("longest", longest, shortest, 10**9)
+        return list(self._of_lengths(self.sample(len(self), seed), shortest, longest))
+
+    def _of_lengths(self, words: Iterable[Entry], shortest: int, longest: int) -> tuple[Entry, ...]:
+        kept = tuple(word for word in words if shortest <= len(word.phonemes) <= longest)
+        if self.words and not kept:
+            wanted = f"{shortest} to {longest}" if shortest < longest else shortest
+            lengths = ", ".join(map(str, sorted({len(word.phonemes) for word in self.words})))
+            raise InputError(
+                f"No word in the lexicon has {wanted} phonemes. "
+                f"Ask for one of its lengths ({lengths}), or use a larger lexicon."
+            )
+        return kept
 
     def sample_sequences(
         self, count: int, words: int, seed: int | None = None
@@ -260,7 +278,7 @@ class Lexicon(Frozen):
         limits.check_count("words to draw", shape[0] * shape[1], limits.TRIALS)
         if not self.words:
             raise InputError("The lexicon has no words to draw from.")
-        drawn = np.random.default_rng(seed).integers(len(self.words), size=shape)
+        drawn = _generator(seed).integers(len(self.words), size=shape)
         return [[self.words[index] for index in row] for row in drawn]
 
     def as_own(self, words: Words) -> list[Entry]:
@@ -299,6 +317,13 @@ class Lexicon(Frozen):
 
         rows = [(entry.word, entry.pronunciation, entry.frequency) for entry in self.entries]
         return pd.DataFrame(rows, columns=["word", "pronunciation", "frequency"])
+
+
+def _generator(seed: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(seed)
+    except (TypeError, ValueError):
+        return np.random.default_rng(check_whole("seed", seed, 0, LARGEST_SEED))
 
 
 def _merged(homophones: list[Entry]) -> Entry:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -12,7 +12,8 @@ from matplotlib.collections import LineCollection
 from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
-from spokenword.errors import InputError, unknown
+from spokenword.analysis.readout import time_first
+from spokenword.errors import InputError, require, unknown, warn_of_nan
 from spokenword.plot.input_axis import NUMBERED, count_in_whole_numbers, mark_input
 from spokenword.plot.labels import LineLabels
 from spokenword.plot.theme import COLOURS, FAINT, MUTED, axes_or_new, shorten, themed
@@ -112,10 +113,12 @@ def time_course(
             "time_course needs a labelled array of (cycle or segment, label) with something in it, "
             f"such as run.activations(words). This has {dict(getattr(courses, 'sizes', {}))}."
         )
-    time = next((dim for dim in dims if dim in ("cycle", "segment", "ms")), dims[0])
-    courses = courses.transpose(..., time)
-    labels = courses[courses.dims[0]].values.tolist() if len(dims) == 2 else [None]
-    times, values = courses[time].values, np.atleast_2d(courses.values)
+    courses = time_first(courses)
+    time = courses.dims[0]
+    labels = courses[courses.dims[1]].values.tolist() if len(dims) == 2 else [None]
+    times, values = courses[time].values, np.atleast_2d(courses.values.T)
+    is_empty = pd.isna(values).all(1)
+    warn_of_nan(is_empty.sum(), len(values), "courses", "and are not drawn")
     drawing, ax = axes_or_new(ax)
     draw_curves(ax, [Curve(label, times, y) for label, y in zip(labels, values, strict=True)])
     finish_time_course(ax, run, times.tolist(), str(time))
@@ -126,7 +129,10 @@ def time_course(
 
 
 def check_columns(frame: pd.DataFrame, *names: str | None) -> None:
+    require(frame, "columns", "frame", "a DataFrame (for a run's arrays, use time_course)")
     for name in names:
+        if not isinstance(name, Hashable):
+            raise InputError(f"Give one column's name, not a {type(name).__name__}.")
         if name is not None and name not in frame.columns:
             raise unknown("column", name, map(str, frame.columns))
     if frame.empty:
@@ -144,10 +150,12 @@ def lines(
     ax: Axes | None = None,
     title: str | None = None,
     markers: bool = False,
+    xlabel: str | None = None,
+    ylabel: str | None = None,
 ) -> Figure:
     """A tidy frame as a labelled line per `hue`, with a band from `low` to `high`.
 
-    Rows of one line that share an x are averaged.
+    Rows of one line that share an x are averaged. The axes take the columns' names by default.
     """
     check_columns(frame, x, y, hue, low, high)
     if (low is None) != (high is None):
@@ -162,14 +170,22 @@ def lines(
         ax.set_xticks(range(len(names)), [str(name) for name in names], parse_math=False)
         ax.update_datalim([(0, 0), (len(names) - 1, 0)], updatey=False)
     columns = [y] if low is None else [y, low, high]
-    values = pd.DataFrame(frame[columns].to_numpy(float, na_value=np.nan), places.to_numpy())
+    try:
+        values = pd.DataFrame(frame[columns].to_numpy(float, na_value=np.nan), places.to_numpy())
+    except (TypeError, ValueError) as error:
+        raise InputError(f"To be plotted, {y!r} must hold numbers: {error}.") from None
+    missing = frame[[x, y]].isna().any(axis=1).sum()
+    warn_of_nan(missing, len(frame), f"points of {y!r}", "and are not drawn")
     groups: Any = values.groupby(frame[hue].to_numpy(), sort=False) if hue else [(None, values)]
     curves = []
     for label, rows in groups:
         means = rows.groupby(level=0).mean()
+        if hue in frame.attrs.get("grid", ()) and pd.api.types.is_float(label):
+            label = f"{hue} = {label:g}"
         middle, *band = means.to_numpy().T
         curves.append(Curve(label, means.index.to_numpy(), middle, tuple(band) or None))
     draw_curves(ax, curves, markers)
     ax.margins(x=0.03, y=0.09)
-    name_axes(ax, x, y, title)
+    measured = frame.attrs.get("value", y) if y == "value" else y
+    name_axes(ax, xlabel or x, ylabel or measured, title)
     return drawing

@@ -5,6 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from spokenword import limits
+from spokenword.errors import require
 from spokenword.parameters import check_whole
 from spokenword.plot import state
 from spokenword.plot.input_axis import timed_segments
@@ -22,6 +23,7 @@ def play_trace(
     run: TraceRun, *, top: int | None = None, top_phonemes: int = 2, title: str | None = None
 ) -> Player:
     """The state of the Trace in each cycle, for a run of up to 300. Options as in `trace_state`."""
+    require(run, "slices", "run", "a run of TRACE")
     limits.check_count("cycles for a player", run.cycles, MOST_CYCLES)
     span = state.extent(run, run.cycles, MOST_CYCLES + 2 * state.SEGMENT)
     phonemes = run.phonemes().values
@@ -37,6 +39,7 @@ def play_trace(
 
 def play_shortlist(run: ShortlistRun, *, top: int = 6, title: str | None = None) -> Player:
     """The parse so far and about `top` active rivals, after each of up to 100 segments."""
+    require(run, "best_path", "run", "a run of Shortlist")
     limits.check_count("segments for a player", len(run.segments), MOST_SEGMENTS)
     top = check_whole("top", top, 1, 200)
     rows = run.to_frame().sort_values("activation", ascending=False, kind="stable")

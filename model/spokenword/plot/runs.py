@@ -25,7 +25,7 @@ if TYPE_CHECKING:
 
 Key = TypeVar("Key")
 _SEGMENTS_IN_ROW, _MOST_ROWS, _SEGMENTS_TO_SETTLE = 40, 12, 3
-_USUAL, _FEWEST_RIVALS = 6, 3
+_USUAL, _FEWEST_RIVALS, _MOST_MOMENTS = 6, 3, 24
 
 
 class Options(NamedTuple):
@@ -47,21 +47,24 @@ def _with_rivals(parsed: list[Key], strongest: list[Key], top: int | None, usual
     return list(ranked)[:top]
 
 
+def _leading_words(run: WordRun, cycle: int | None, top: int | None) -> list[str]:
+    """The parse's words, and the others that rise highest by this cycle."""
+    steps = run.steps[: run.steps.index(run._cycle(cycle)) + 1]
+    moments = steps[:: -max(run.cycles_per_segment, 1 + len(steps) // _MOST_MOMENTS)]
+    picks = [pick for at in moments for pick in run.leaders(at)[: 10 * curves.MOST_LABELLED]]
+    picks.sort(key=lambda pick: -pick.activation)
+    parse = run.parse(cycle)
+    names = {pick.pronunciation: pick.word for pick in [*picks, *parse]}
+    strongest = [pick.pronunciation for pick in picks if pick.pronunciation != SILENCE]
+    parsed = list(dict.fromkeys(pick.pronunciation for pick in parse))
+    return [names[sound] for sound in _with_rivals(parsed, strongest, top, _USUAL)]
+
+
 @themed
 def word_run(run: WordRun, words: Names, cycle: int | None, options: Options) -> Figure:
     """The time courses of these words, or of the parse and the others that rise highest."""
     if words is None:
-        peaks: dict[str, Pick] = {}
-        steps = run.steps[: run.steps.index(run._cycle(cycle)) + 1]
-        for step in steps[:: -1 - len(steps) // _SEGMENTS_IN_ROW]:
-            for pick in run.leaders(step)[: curves.MOST_LABELLED]:
-                best = peaks.setdefault(pick.pronunciation, pick)
-                peaks[pick.pronunciation] = max(best, pick, key=lambda each: each.activation)
-        peaks.pop(SILENCE, None)
-        strongest = sorted(peaks, key=lambda sound: -peaks[sound].activation)
-        parsed = {pick.pronunciation: pick for pick in run.parse(cycle)}
-        shown = _with_rivals(list(parsed), strongest, options.top, _USUAL)
-        words = [(peaks | parsed)[sound].word for sound in shown] or run.lexicon.words[0].name
+        words = _leading_words(run, cycle, options.top) or run.lexicon.words[0].name
     return _until(run, run.activations(words), cycle, options)
 
 
@@ -87,20 +90,6 @@ def cohort_run(run: CohortRun, words: Names, cycle: int | None, options: Options
     return drawing
 
 
-def _leading_words(run: TraceRun, top: int | None) -> xr.DataArray | None:
-    """The courses of the parse's words, and of those that led at any of a dozen moments."""
-    peaks: dict[tuple[str, str], float] = {}
-    for cycle in np.unique(np.linspace(1, run.cycles, 12, dtype=int)):
-        for word, _, activation, pronunciation in run.leaders(int(cycle))[
-            : 10 * curves.MOST_LABELLED
-        ]:
-            if pronunciation != SILENCE:
-                peaks[word, pronunciation] = max(activation, peaks.get((word, pronunciation), 0))
-    parsed = list(dict.fromkeys((pick.word, pick.pronunciation) for pick in run.parse()))
-    chosen = _with_rivals(parsed, sorted(peaks, key=lambda word: -peaks[word]), top, _USUAL)
-    return run.activations([word for word, _ in chosen], "best") if chosen else None
-
-
 def _leading_phonemes(run: TraceRun, top: int) -> xr.DataArray:
     best = run.phonemes([p for p in run.phonology.phonemes if p != SILENCE]).max("slice")
     return best.isel(phoneme=np.argsort(-best.max("cycle").values, kind="stable")[:top])
@@ -114,11 +103,14 @@ def trace_run(run: TraceRun, words: Names, cycle: int | None, options: Options) 
     it shows the top phonemes. Given `ax`, it leaves out the state.
     """
     top, title = options.top, options.title
-    courses = _leading_words(run, top) if words is None else run.activations(words)
-    if courses is None:
+    if words is not None:
+        courses = run.activations(words)
+    elif leading := _leading_words(run, None, top):
+        courses = run.activations(leading, "best")
+    else:
         courses = _leading_phonemes(run, top or _USUAL)
     courses = run.in_ms(courses) if options.ms else courses
-    if options.ax:
+    if options.ax is not None:
         return curves.time_course(courses, run, options.ax, title)
     [panel] = state.panels(run, cycle, None, 2)
     layers = state.layers_of([panel])
@@ -173,7 +165,7 @@ def shortlist_run(run: ShortlistRun, words: Names, cycle: int | None, options: O
         return word_run(run, words, cycle, options)
     segments, ax, title = run._cycle(cycle) + 1, options.ax, options.title
     unit, clock = ("ms", run.ms) if options.ms else ("segment", np.asarray)
-    count = 1 if ax else min(_MOST_ROWS, -(-segments // _SEGMENTS_IN_ROW))
+    count = 1 if ax is not None else min(_MOST_ROWS, -(-segments // _SEGMENTS_IN_ROW))
     length = -(-segments // count)
     drawing, axes = axes_or_new(ax) if count == 1 else figure(count, height=1.9 * count)
     rows, parse = run.to_frame().query("segment < @segments"), run.parse(cycle)

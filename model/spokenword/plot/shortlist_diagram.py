@@ -13,7 +13,7 @@ from matplotlib.patches import Arc
 
 from spokenword import limits
 from spokenword.base.rules import words_of
-from spokenword.errors import InputError
+from spokenword.errors import InputError, require
 from spokenword.plot.input_axis import mark_input
 from spokenword.plot.theme import BLUE, INK, RED, figure, shade, shorten, themed
 
@@ -34,6 +34,7 @@ class Candidate(NamedTuple):
 
 
 def _matching(run: ShortlistRun) -> list[Candidate]:
+    require(run, "best_path", "run", "a run of Shortlist")
     limits.check_count("segments for a network diagram", len(run.segments), MOST_SEGMENTS)
     pronounced = {entry[:2]: unit for unit, entry in enumerate(run.lexicon.units)}
     entered = run.to_frame()[["word", "onset", "length"]].drop_duplicates()

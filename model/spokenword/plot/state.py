@@ -14,6 +14,7 @@ from matplotlib.transforms import offset_copy
 from numpy.typing import NDArray
 
 from spokenword.errors import InputError
+from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
 from spokenword.phonemes import SILENCE
 from spokenword.plot.input_axis import timed_segments
@@ -135,11 +136,11 @@ def panel_of(
 
 def panels(runs: Runs, cycles: Cycles, top: int | None, top_phonemes: int) -> Iterator[Panel]:
     listed = list(runs) if isinstance(runs, Iterable) else [runs]
-    if not listed or not all(hasattr(run, "speech") for run in listed):
+    if not listed or not all(hasattr(run, "cycles") and hasattr(run, "speech") for run in listed):
         raise InputError(
             f"The state of the Trace needs a TRACE run or a list of them: {runs!r:.60}"
         )
-    wanted = list(cycles) if isinstance(cycles, Iterable) else [cycles]
+    wanted = as_list(cycles) if isinstance(cycles, Iterable) else [cycles]
     check_whole("The number of panels", len(listed) * len(wanted), 1, MOST_PANELS)
     for number, run in enumerate(listed):
         phonemes = run.phonemes().values
@@ -269,6 +270,7 @@ def trace_state(
     """
     shown = list(panels(runs, cycles, top, top_phonemes))
     count, layers = shown[-1].number + 1, layers_of(shown)
+    titles = None if titles is None else as_list(titles)
     if titles is not None and len(titles) != count:
         raise InputError(
             f"titles needs one title for each of the {count} runs, not {titles!r:.60}."

@@ -9,6 +9,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from spokenword.errors import require
+
 WIDTH = 7.2
 """A page's width, in inches."""
 SMALL = 7.5
@@ -76,7 +78,10 @@ def page(height: float) -> Figure:
 
 
 def axes_or_new(ax: Axes | None, height: float | None = None) -> tuple[Figure, Axes]:
-    return figure(height=height) if ax is None else (ax.get_figure(root=True), ax)  # type: ignore[return-value]
+    if ax is None:
+        return figure(height=height)
+    require(ax, "plot", "ax", "one axes, as from figure, ax = sw.plot.figure()")
+    return ax.get_figure(root=True), ax  # type: ignore[return-value]
 
 
 def shade(colour: str, amount: float) -> str:

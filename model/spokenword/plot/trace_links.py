@@ -9,7 +9,7 @@ import pandas as pd
 
 from spokenword import limits
 from spokenword.base.words import Names
-from spokenword.errors import InputError, unknown
+from spokenword.errors import InputError, require, unknown
 from spokenword.language.lexicon import as_list
 from spokenword.parameters import check_whole
 from spokenword.phonemes import SILENCE
@@ -44,6 +44,7 @@ class Subset:
         phonemes: Names = None,
         words: Names = None,
     ) -> None:
+        require(model, "links_up", "model", "a TRACE model, such as sw.Trace()")
         self.model, self.speech = model, model.speech(stimulus)
         heard, phonology = self.speech.segments, model.phonology
         limits.check_count("segments for a network diagram", len(heard), MOST_SEGMENTS)

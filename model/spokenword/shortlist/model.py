@@ -1,6 +1,5 @@
 """The Shortlist model: a lexicon and parameters, ready to run."""
 
-import warnings
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,7 +10,7 @@ from spokenword import files
 from spokenword.base.equations import Equations
 from spokenword.base.network import NetworkModel
 from spokenword.base.rules import RulesSource, Word, words_of
-from spokenword.errors import InputError
+from spokenword.errors import InputError, warn
 from spokenword.language.stimulus import NOISE
 from spokenword.phonemes import MID_CLASSES, SILENCE
 from spokenword.shortlist.engine import kernels
@@ -94,8 +93,9 @@ class Shortlist(NetworkModel):
     def _present(self, stimulus: Any, **options: Any) -> tuple[Any, ...]:
         """The start of a `Hearing`."""
         segments, strong = self.lexicon.notation.read(stimulus)
+        self.lexicon.warn_if_spelt(stimulus)
         if not strong and self.is_metrical:
-            warnings.warn(_NO_STRESS, stacklevel=3)
+            warn(_NO_STRESS)
         try:
             symbols = [self._symbols[segment] for segment in segments]
         except KeyError as blend:

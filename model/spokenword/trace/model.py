@@ -194,6 +194,7 @@ class Trace(NetworkModel):
         seed: for noise. Left out, one is drawn and kept in the run's `seed`.
         """
         speech = self._as_speech(stimulus, durations)
+        self.lexicon.warn_if_spelt(stimulus)
         if slices is None:
             slices = speech.last_peak + SPARE_SLICES
         slices = check_whole("slices", slices, 3, limits.SLICES + SPARE_SLICES)
