@@ -34,9 +34,9 @@ def test_proportions_have_exact_intervals():
 
 def test_nothing_missing_is_dropped_in_silence():
     trials = pd.DataFrame({"heard": ["a", "a", None], "time": [1, np.nan, 2]})
-    assert sw.means_by(trials, "heard", "time").time.tolist() == pytest.approx(
-        [np.nan, 2], nan_ok=True
-    )
+    with pytest.warns(UserWarning, match="1 of 2 values are NaN"):
+        means = sw.means_by(trials, "heard", "time")
+    assert means.time.tolist() == pytest.approx([np.nan, 2], nan_ok=True)
     assert list(sw.means_by(trials[:0], "heard", "time")) == ["heard", "time", "low", "high"]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 import numpy as np
@@ -80,14 +81,16 @@ def place_on_line(
 
     The line, the other lines and the labels so far are each given as points close together.
     """
-    apart = np.minimum(KDTree(others).query(course)[0], 30)
+    to_others = KDTree(others)
+    apart = np.minimum(to_others.query(course)[0], 30)
     heights = course[:, 1]
     rises = heights.max() > heights[0] + _DISTINCT
     merit = apart - rises * np.hypot(*(course - course[heights.argmax()]).T)
     distinct = np.flatnonzero(apart > _DISTINCT)
     anchors = course[distinct[np.argsort(-merit[distinct], kind="stable")][:240:2]]
     ink = np.vstack([course, others, labels])
-    for reach in (0, 9, 18, 30):
+    # Rather than label it where it has merged with others, a pointer may cross one of them.
+    for crossing, reach in product((0, 4) if apart[-1] <= _DISTINCT else (0,), (0, 9, 18, 30)):
         spots = (anchors[:, None] + _AROUND * (size / 2 + 2 + reach)).reshape(-1, 2)
         fits = is_inside(spots, size, room) & is_clear(spots, size, ink)
         if not reach:  # with no pointer, it must be plainly nearer to its own line
@@ -96,7 +99,8 @@ def place_on_line(
             centre, anchor = spots[index], anchors[index // len(_AROUND)]
             edge = anchor.clip(centre - size / 2, centre + size / 2)
             pointer = np.linspace(anchor, edge, reach)
-            if is_clear(pointer, np.full(2, 3), np.vstack([others, labels])).all():
+            touching = (to_others.query(pointer)[0] < 1.5).sum()
+            if touching <= crossing and is_clear(pointer, np.full(2, 4), labels).all():
                 return Place(centre, pointer)
     return None
 

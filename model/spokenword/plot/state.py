@@ -205,7 +205,7 @@ class Scale(NamedTuple):
 
 
 def reading_note(layers: Iterable[str]) -> str:
-    scale = "Words are on a square-root scale. " * ("word" in layers)
+    scale = "Word boxes are on a square-root scale. " * ("word" in layers)
     return f"{scale}A box moved to make room is tied to a dot at its activation."
 
 
