@@ -1,4 +1,4 @@
-"""The verdicts of the real notebooks follow the model: no feedback, no lexical effect."""
+"""The real notebooks lose their verdicts when the configuration turns the mechanism off."""
 
 import json
 from pathlib import Path
@@ -9,44 +9,50 @@ import pytest
 from spokenword.study import config, notebook
 
 REPOSITORY = Path(__file__).parents[2]
-CLAIMS = {
-    "05-ganong": ["trace-ganong"],
-    "06-lexical-limits": ["trace-lexical-limits"],
-    "07-word-final": ["trace-word-final", "trace-word-position"],
-    "08-conspiracy": ["trace-conspiracy"],
-    "09-near-word": ["trace-near-word"],
-}
+NO_FEEDBACK = {"trace": {"word_to_phoneme": 0}}
+# With feedback left on, TRACE would run away and lose every claim for that reason alone.
+NO_COMPETITION = {"trace": {"word_inhibition": 0, "word_to_phoneme": 0}}
+CASES = [
+    ("trace/05-ganong", "trace-ganong", NO_FEEDBACK),
+    ("trace/06-lexical-limits", "trace-lexical-limits", NO_FEEDBACK),
+    ("trace/07-word-final", "trace-word-position", NO_FEEDBACK),
+    ("trace/08-conspiracy", "trace-conspiracy", NO_FEEDBACK),
+    ("trace/09-near-word", "trace-near-word", NO_FEEDBACK),
+    ("other-systems/06-cohort-immediacy", "cohort-immediacy", NO_COMPETITION),
+]
 
 
 @pytest.fixture
 def verdicts(tmp_path, monkeypatch):
-    """Run a notebook's cells on the shipped lexicon, without the map or the figures' files."""
-    monkeypatch.chdir(REPOSITORY)
+    """Run a notebook's cells on the shipped lexicons, with one seed, no map and no figure files."""
     monkeypatch.setattr(notebook.Study, "show", lambda *_, **__: None)
 
-    def run(name, **parameters):
+    def run(name, changes):
+        path = REPOSITORY / "notebooks" / f"{name}.ipynb"
+        monkeypatch.chdir(path.parent)
         settings = dict(config.read_config(REPOSITORY)) | {
             "trace_lexicon": "trace",
-            "trace": parameters,
+            "shortlist_lexicon": "british6k",
+            "trace": {},
+            "shortlist": {},
+            "repeats": 1,
             "robustness": False,
-            "output": {"figures": str(tmp_path), "results": str(tmp_path)},
+            "output": {"root": str(REPOSITORY), "figures": str(tmp_path), "results": str(tmp_path)},
         }
         names = {}
-        for cell in nbformat.read(f"notebooks/trace/{name}.ipynb", as_version=4).cells:
+        for cell in nbformat.read(path, as_version=4).cells:
             if cell.cell_type == "code":
                 exec(cell.source, names)
-                names["settings"] = settings  # as papermill does after the parameters cell
+                names["settings"] = settings | changes  # as the workflow does after the parameters
         rows = json.loads((tmp_path / "claims.json").read_text())
         return {row["id"]: row["verdict"] for row in rows}
 
     return run
 
 
-@pytest.mark.parametrize("name", CLAIMS)
-def test_no_lexical_effect_is_even_partly_replicated_without_feedback(verdicts, name):
-    assert verdicts(name, word_to_phoneme=0) == dict.fromkeys(CLAIMS[name], "not replicated")
-
-
-@pytest.mark.parametrize("name", ["05-ganong", "07-word-final", "08-conspiracy"])
-def test_the_published_feedback_replicates_the_effect(verdicts, name):
-    assert verdicts(name)[CLAIMS[name][0]] == "replicated"
+@pytest.mark.parametrize(("name", "claim", "lesion"), CASES, ids=[case[1] for case in CASES])
+def test_a_claim_holds_with_its_mechanism_and_not_even_partly_without(
+    verdicts, name, claim, lesion
+):
+    assert verdicts(name, {})[claim] == "replicated"
+    assert verdicts(name, lesion)[claim] == "not replicated"
