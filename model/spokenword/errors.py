@@ -7,14 +7,14 @@ import warnings
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from types import FrameType
 
 _MOST_LISTED = 60
 _LIBRARIES = (Path(__file__).parent, Path(traceback.__file__).parent)
 
 
-def _is_users(frame: FrameType) -> bool:
-    path = Path(frame.f_code.co_filename)
+def is_users(file: str) -> bool:
+    """Whether code is not the package's, Python's or an installed library's."""
+    path = Path(file)
     is_installed = {"site-packages", "dist-packages"} & set(path.parts)
     return not is_installed and not any(map(path.is_relative_to, _LIBRARIES))
 
@@ -27,7 +27,7 @@ class InputError(ValueError):
         places = []
         for frame, number in traceback.walk_tb(self.__traceback__):
             file = frame.f_code.co_filename
-            if _is_users(frame) and (line := linecache.getline(file, number).strip()):
+            if is_users(file) and (line := linecache.getline(file, number).strip()):
                 shell = sys.modules["IPython"].get_ipython()
                 name = " ".join(shell.compile.format_code_name(file) or [file])
                 places.append(f"{name}, line {number}\n    {line}")
@@ -48,8 +48,8 @@ class Misread(InputError):
 
 def warn(message: str) -> None:
     """A warning that points to the user's own line, however deep the call."""
-    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
-    level = next((level for level, frame in enumerate(frames, 1) if _is_users(frame)), 2)
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_stack(sys._getframe()))
+    level = next((level for level, file in enumerate(files, 1) if is_users(file)), 2)
     warnings.warn(message, stacklevel=level)
 
 

@@ -121,7 +121,5 @@ def fixations(displayed: xr.DataArray, k: float = 7, peak: float = 0.6) -> xr.Da
     the trial, about 0.6, but then looks at one moment would depend on how long the run goes on.
     """
     shares = luce(displayed, k, "word")
-    if displayed.name == shares.name:
-        raise InputError("fixations takes run.activations(words), not probabilities.")
     engaged = (displayed.max("word") / check_number("peak", peak, 1e-9, 1000)).clip(0, 1)
     return (shares * engaged).rename("fixations").assign_attrs(shares.attrs)

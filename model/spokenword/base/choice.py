@@ -35,6 +35,8 @@ def luce(
     The alternatives are the words or the phonemes in the array, or its dimension `over`.
     """
     check_labelled(activations)
+    if activations.name == "probability":
+        raise InputError("This takes run.activations(words), not probabilities.")
     k = check_number("k", k, 0, 1000)
     dimensions = [str(name) for name in activations.dims]
     over = over or ("word" if "word" in dimensions else "phoneme")

@@ -15,9 +15,8 @@ from numpy.typing import NDArray
 
 from spokenword.base.rules import Word
 from spokenword.engine.program import TRAIT, Code, Program
-from spokenword.engine.sources import PACKAGE
 from spokenword.engine.tracing import INPUT, LEAVES, NUMBER, WORD, Graph, Node, Symbol
-from spokenword.errors import InputError
+from spokenword.errors import InputError, is_users
 from spokenword.parameters import Parameters
 
 Signatures = Mapping[str, tuple[str, ...]]
@@ -39,10 +38,8 @@ def blaming(rules: Parameters, name: str) -> Iterator[None]:
         code = getattr(inspect.unwrap(getattr(rules, name)), "__code__", None)
         places = [(code.co_filename, code.co_firstlineno)] if code else [("", 0)]
         for frame in traceback.extract_tb(error.__traceback__):
-            path = Path(frame.filename)
-            is_library = PACKAGE in path.parents or "site-packages" in path.parts
-            if frame.filename == places[0][0] or not is_library:
-                places += [(frame.filename, frame.lineno or 0)] * (path.name != "contextlib.py")
+            if frame.filename == places[0][0] or is_users(frame.filename):
+                places.append((frame.filename, frame.lineno or 0))
         file, line = places[-1]
         cause = f"{type(error).__name__}: " * (not isinstance(error, TypeError)) + str(error)
         if isinstance(error, FrozenInstanceError):

@@ -14,7 +14,7 @@ from spokenword.base.rules import RulesSource, choose_rules
 from spokenword.base.run import Run
 from spokenword.engine.threads import in_batches, stop_if_asked
 from spokenword.errors import InputError, require, unknown
-from spokenword.language.frozen import Frozen, _FreezesOnceBuilt
+from spokenword.language.frozen import Frozen
 from spokenword.language.lexicon import Lexicon, as_list
 from spokenword.parameters import LARGEST_SEED, Parameters, check_whole
 
@@ -42,14 +42,7 @@ def _explaining_slips(run: Callable[..., Run]) -> Any:
     return explained
 
 
-class _ModelType(_FreezesOnceBuilt):
-    def __init__(cls: Any, *definition: Any) -> None:
-        super().__init__(*definition)
-        if "run" in vars(cls):
-            cls.run = _explaining_slips(cls.run)
-
-
-class Model(Frozen, metaclass=_ModelType):
+class Model(Frozen):
     """Frozen parameters, and all else that it takes to run stimuli."""
 
     Rules: ClassVar[type[Parameters]]
@@ -59,6 +52,11 @@ class Model(Frozen, metaclass=_ModelType):
     parameters: Parameters
     _arguments: dict[str, Any]
     """Those that built this model, which `replace` starts from."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "run" in vars(cls):
+            cls.run = _explaining_slips(cls.run)  # type: ignore[method-assign]
 
     @classmethod
     def parameter_type(cls, rules: RulesSource = None) -> Any:

@@ -16,6 +16,7 @@ class NetworkModel(WordModel):
     """A word model whose kernels run its rules, which a user can change."""
 
     def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
         if strays := vars(cls).keys() & rule_names(cls.Rules):
             raise InputError(
                 f"{strays.pop()} is a rule, which would do nothing here. Put it in a subclass of "

@@ -1,12 +1,11 @@
 """A model's rules are the methods of its parameters, so a subclass can change both."""
 
-import warnings
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, fields
 from inspect import isfunction, signature, unwrap
 from typing import Any, NoReturn
 
-from spokenword.errors import InputError, unknown
+from spokenword.errors import InputError, unknown, warn
 from spokenword.files.scripts import Script, read_script
 from spokenword.language.lexicon import Lexicon
 from spokenword.parameters import Parameters
@@ -72,14 +71,14 @@ def choose_rules(source: RulesSource, published: Any, model: str, taken: Collect
                 )
             rules.check(name, parameters[name].default)
             if is_unused:
-                warnings.warn(f"No rule of {rules.__name__} reads {name}.", stacklevel=5)
+                warn(f"No rule of {rules.__name__} reads {name}.")
         elif name in known:
             _check_arguments(f"{rules.__name__}.{name}", value, getattr(published, name))
         elif is_unused and isfunction(value):
             error = unknown("rule", name, known, rules.__name__)
             raise InputError(f"{error}. If it is a helper, start its name with _.")
         elif is_unused and isinstance(value, int | float):
-            warnings.warn(str(unknown("parameter", name, parameters, rules.__name__)), stacklevel=5)
+            warn(str(unknown("parameter", name, parameters, rules.__name__)))
     return rules
 
 

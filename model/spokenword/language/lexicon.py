@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import warnings
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from itertools import chain
@@ -195,10 +194,9 @@ class Lexicon(Frozen):
         if entry is None or (isinstance(word, Name) and word.phonemes in self._unit_of):
             return self.unit(word)
         if others := self._homographs.get(entry.word):
-            warnings.warn(
+            warn(
                 f"{word!r} is taken to be /{entry.pronunciation}/. For the other word that is "
-                f"spelt so, write '/{''.join(others[0].phonemes)}/'.",
-                stacklevel=3,
+                f"spelt so, write '/{''.join(others[0].phonemes)}/'."
             )
         return entry
 
@@ -293,9 +291,7 @@ class Lexicon(Frozen):
         for entry in added if is_whole_english(self.phonemes) else ():
             if new := set(entry.phonemes) - {*self.phonemes, SILENCE}:
                 said = f"{entry.word!r} is /{entry.pronunciation}/"
-                warnings.warn(
-                    f"{said}, and no other word has {' '.join(sorted(new))}.", stacklevel=2
-                )
+                warn(f"{said}, and no other word has {' '.join(sorted(new))}.")
         return Lexicon([*self.entries, *added], self.name, self.phonology)
 
     @cached_property

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from spokenword.errors import require
 from spokenword.language.lexicon import Lexicon
 
 
@@ -48,6 +49,7 @@ def kinds_of(lexicon: Lexicon, unit: int) -> tuple[dict[str, NDArray], int]:
 
 def competitors(lexicon: Lexicon, word: str) -> Competitors:
     """A word's cohort, rhymes, neighbours, embeddings and uniqueness point."""
+    require(lexicon, "unit", "lexicon", "a lexicon, such as model.lexicon")
     kinds, unique_at = kinds_of(lexicon, lexicon.find(word))
 
     def names(kind: str) -> list[str]:
