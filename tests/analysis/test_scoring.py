@@ -17,7 +17,7 @@ def test_words_are_scored_by_their_sound(kind):
     alone = model.run("- t i - - -")
     assert alone.wins("tea") and alone.wins("tee")
     assert not alone.wins("bar") and not alone.wins("tea", alone.ends[0])
-    for score in (run.wins, run.parses_as, run.settles_on):
+    for score in (run.wins, run.parses_as, run.settles_on, run.favours):
         with pytest.raises(sw.InputError, match="sleep"):
             score("sleeb")
 
@@ -41,6 +41,25 @@ def test_a_word_that_has_retired_is_still_settled_on():
     words = ["bar", "sleep", "tea"] * 4
     model = sw.Shortlist(WORDS)
     assert model.run(" ".join(WORDS[word] for word in words) + " -").settles_on(words)
+
+
+@pytest.mark.parametrize("kind", [sw.Trace, sw.Shortlist])
+def test_favours_wants_each_word_in_its_place(kind):
+    run = kind(WORDS).run("- s l i p t i - - -")
+    assert run.favours(["sleep", "tee"])
+    assert not run.favours(["tea", "sleep"]) and not run.favours(["sleep", "bar"])
+
+
+def test_favours_measures_the_margin():
+    """With no inhibition, three matches settle at 1/3 and two at 1/4."""
+    run = sw.Shortlist({"cat": "k a t", "at": "a t"}, inhibition=0).run("k a t -")
+    assert run.favours("cat", ratio=1.3) and not run.favours("cat", ratio=1.4)
+
+
+def test_favours_reads_a_word_before_its_rivals_revive():
+    words = {"sleep": "s l i p", "lip": "l i p", "long": "b a r b a r b a"}
+    run = sw.Shortlist(words, preset="1994", inhibition=0.3).run("s l i p" + " -" * 9)
+    assert run.favours("sleep", delay=3) and not run.favours("sleep", delay=9)
 
 
 def test_ends():

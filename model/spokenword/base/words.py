@@ -14,7 +14,7 @@ from spokenword.base.choice import luce
 from spokenword.base.run import Pick, Run
 from spokenword.errors import InputError
 from spokenword.language.lexicon import Lexicon, as_list
-from spokenword.parameters import check_whole
+from spokenword.parameters import check_number, check_whole
 from spokenword.phonemes import SILENCE
 
 if TYPE_CHECKING:
@@ -75,6 +75,27 @@ class WordRun(Run):
         active = [pick for pick in self.leaders(cycle) if pick.pronunciation != SILENCE]
         active.sort(key=lambda pick: pick.onset)
         return [pick.pronunciation for pick in active] == self._sounds(words)
+
+    def favours(self, words: str | Iterable[str], ratio: float = 2, delay: int = 6) -> bool:
+        """Whether each word is over `ratio` times as active as any that shares a segment with it.
+
+        The words follow each other from the first sound. Each is read `delay` segments after its
+        end, or when the run ends, since in a long input no one moment suits them all.
+        """
+        ratio, delay = check_number("ratio", ratio, 1, 1e6), check_whole("delay", delay, 0, 10**7)
+        end = next((at for at, heard in enumerate(self.segments) if heard != SILENCE), 0)
+        ends, origin = self.ends, self.peaks[0]
+        for sound in self._sounds(words):
+            start, end = end, end + len(sound.split())
+            highest = {True: 0.0, False: 0.0}
+            for pick in self.leaders(min(ends[: end + delay][-1], self.steps[-1])):
+                first = (pick.onset - origin) / self.cycles_per_segment
+                if start + 1 - len(pick.pronunciation.split()) <= first <= end - 1:
+                    is_own = pick.pronunciation == sound
+                    highest[is_own] = max(highest[is_own], pick.activation)
+            if highest[True] <= ratio * highest[False]:
+                return False
+        return True
 
     def _sounds(self, words: str | Iterable[str]) -> list[str]:
         return [self.lexicon.units[unit].pronunciation for unit in self._named(words)[1]]
