@@ -10,6 +10,7 @@ import pytest
 import spokenword as sw
 from spokenword.trace1 import learning, network
 from spokenword.trace1 import model as model_module
+from spokenword.trace1.power import doubt, power
 from spokenword.trace1.recordings import Recording
 
 RECORDINGS = Path(__file__).parents[2] / "stimuli/recordings"
@@ -30,6 +31,10 @@ def step(activation, net, decay):
     return np.clip(activation + net * room - decay * activation, -0.3, 1)
 
 
+def excitatory(weights):
+    return weights.clip(min=0) / weights.max((-3, -2, -1), keepdims=True)
+
+
 def literal_run(model, recording):
     """The chapter's description with no short cuts: every detector runs, and weights are mixed."""
     p, known = model.parameters, model.knowledge
@@ -42,17 +47,21 @@ def literal_run(model, recording):
             value = recording.acoustics[cycle, dimension]
             feature_net[cycle, dimension, sum(value > known.boundaries[:, dimension])] += 1
         padded, net = np.pad(sent, [(7, 7), (0, 0), (0, 0)]), np.zeros_like(phonemes)
+        fed_back = np.zeros_like(padded)
         for unit, centre in enumerate(centres):
-            weights = known.invariant.copy()
+            weights, back = known.invariant.copy(), excitatory(known.invariant)
             if p.modulation:
                 near = [other for other in range(34) if 0 < abs(other - unit) <= p.context_reach]
                 context = (phonemes if p.signed_context else active)[stops:, near]
                 strengths = np.exp(p.context_gain * context.sum(1))
                 weights[:stops] = np.average(known.by_vowel, 0, strengths)
+                back[:stops] = np.average(excitatory(known.by_vowel), 0, strengths)
+            fed_back[centre : centre + 15] += np.tensordot(active[:, unit], back, 1)
             support = (weights * padded[centre : centre + 15]).sum((1, 2, 3))
             load = active @ (np.maximum(15 - abs(centres - centre), 0) / 15)
             rivals = load.sum() - load
             net[:, unit] = p.feature_to_phoneme * support - p.phoneme_inhibition * rivals
+        feature_net += p.phoneme_to_feature * fed_back[7:-7]
         features = step(features, feature_net, p.feature_decay)
         phonemes = step(phonemes, net, p.phoneme_decay)
     return features, phonemes
@@ -63,6 +72,7 @@ def literal_run(model, recording):
     [
         {},
         {"modulation": False, "cycles": 60},
+        {"phoneme_to_feature": 0.1, "feature_inhibition": 0, "cycles": 60},
         {"signed_context": True, "context_reach": 5, "feature_decay": 0.05, "cycles": 60},
     ],
 )
@@ -114,6 +124,49 @@ def test_training_tokens_are_parsed_as_their_syllables(model, tokens):
     assert frame.activation[17] == pytest.approx(model.run(tokens[17]).winner().activation)
 
 
+def test_feedback_slows_the_decay_of_the_features_that_were_heard(model, tokens):
+    alone = model.replace(phoneme_to_feature=0).run(tokens[0]).features()[-1]
+    fed = model.run(tokens[0]).features()[-1]
+    assert np.allclose(alone.max("value"), 0.998 ** (119 - np.arange(100)))
+    assert fed.max("value").mean() > alone.max("value").mean() + 0.005
+    assert fed.argmax("value").equals(alone.argmax("value"))
+
+
+def test_an_untrained_vowel_activates_the_trained_ones():
+    spanish = sw.read_recordings(RECORDINGS / "spanish-bdg")
+    new = [token for token in spanish if token.vowel == "e"]
+    model = sw.TraceI([token for token in spanish if token not in new])
+    assert model.recognize(new).vowel_heard.notna().all()
+    assert model.replace(vowel_margin=1).recognize(new).vowel_heard.isna().all()
+
+
+def test_the_vowel_that_is_heard_gets_most_of_the_weights(model, tokens):
+    frame = model.recognize(tokens)
+    assert frame.vowel_active.all()
+    assert frame.vowel_share.min() > 0.9
+    np.testing.assert_allclose(model.replace(context_gain=0).recognize(tokens).vowel_share, 1 / 3)
+
+
+def test_power_is_the_share_of_simulated_studies_that_find_the_gain():
+    studies = np.random.default_rng(0).choice([1, -1, 0], (1000, 100), p=[0.16, 0.05, 0.79])
+    found = np.mean([sw.mean_interval(gains).low > 0 for gains in studies])
+    assert power(np.repeat([1, -1, 0], [16, 5, 79])) == pytest.approx(found, abs=0.04)
+
+
+@pytest.mark.parametrize(
+    ("counts", "reason"),
+    [
+        ([8, 5, 37], "holds both"),
+        ([0, 0, 20], "only a 35% chance"),
+        ([20, 20, 460], "^$"),
+        ([0, 10, 10], "^$"),
+    ],
+)
+def test_a_comparison_is_in_doubt_only_if_it_cannot_tell(counts, reason):
+    gains = np.repeat([1, -1, 0], counts)
+    assert re.search(reason, doubt(gains, *sw.mean_interval(gains)[1:]))
+
+
 def test_a_label_plays_no_part_in_recognition(model, tokens):
     unnamed = dataclasses.replace(tokens[0], consonant=None, vowel=None)
     assert model.run(unnamed).phonemes().equals(model.run(tokens[0]).phonemes())
@@ -124,7 +177,8 @@ def test_nothing_wins_before_the_speech_arrives(model, tokens):
     run = model.run(tokens[0])
     assert run.winner(cycle=1) is None
     assert run.parse(cycle=1) == []
-    assert not run.features().sel(cycle=30, slice=slice(30, None)).any()
+    # Feedback reaches ahead of the speech, but only faintly.
+    assert run.features().sel(cycle=30, slice=slice(30, None)).max() < 0.05
 
 
 def test_a_missing_syllable_keeps_the_invariant_weights(tokens):

@@ -33,30 +33,36 @@ class Knowledge(NamedTuple):
 
 
 def perceptron(
-    patterns: NDArray, targets: NDArray, parameters: TraceIParameters, rng: np.random.Generator
+    patterns: NDArray,
+    targets: NDArray,
+    parameters: TraceIParameters,
+    rng: np.random.Generator,
+    margins: NDArray | float = 1.0,
 ) -> tuple[NDArray, bool]:
     """(unit, feature) weights, and whether every response came to meet its margin.
 
     patterns: (token, window, feature). targets: (token, window, unit), +1, -1, or 0 for either.
-    Where target × response is below 1, the pattern is added to the weights or taken from them.
+    Where target × response is below its margin, the pattern is added to the weights or taken away.
     """
     distance = np.abs(np.subtract.outer(np.arange(VALUES), np.arange(VALUES)))
     # Weights are whole numbers until the end: exact sums make learning the same on any machine.
     spill = (parameters.spill + 1 - distance).clip(min=0).astype(np.float32)
-    margin = spill.max().item() * patterns.shape[-1] / VALUES / parameters.learning_rate
+    scale = spill.max().item() * patterns.shape[-1] / VALUES / parameters.learning_rate
     patterns, targets = patterns.astype(np.float32), targets.astype(np.float32)
+    least = np.broadcast_to(scale * margins, targets.shape)
     corrections = (patterns.reshape(-1, VALUES) @ spill).reshape(patterns.shape)
     weights = np.zeros((targets.shape[-1], patterns.shape[-1]), np.float32)
     for _ in range(parameters.epochs):
         converged = True
         for token in rng.permutation(len(patterns)):
-            errors = targets[token] * (targets[token] * (patterns[token] @ weights.T) < margin)
+            responses = targets[token] * (patterns[token] @ weights.T)
+            errors = targets[token] * (responses < least[token])
             if errors.any():
                 weights += errors.T @ corrections[token]
                 converged = False
         if converged:
             break
-    return weights.astype(float) / margin, converged
+    return weights.astype(float) / scale, converged
 
 
 def _inventory(recordings: Sequence[Recording]) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -86,9 +92,11 @@ def learn(recordings: Sequence[Recording], parameters: TraceIParameters, seed: i
     consonant_targets = np.where(has_consonant[:, None] & _ON_STOP[:, None], 1.0, -1.0)
     vowel_targets = np.where(has_vowel[:, None] & _AFTER_STOP[:, None], is_loud, -1.0)
     targets = np.concatenate([consonant_targets, vowel_targets], axis=-1)
+    margins = np.ones(targets.shape)
+    margins[..., len(consonants) :][vowel_targets < 0] = parameters.vowel_margin
 
     rng = np.random.default_rng(seed)
-    invariant, converged = perceptron(patterns, targets, parameters, rng)
+    invariant, converged = perceptron(patterns, targets, parameters, rng, margins)
     by_vowel = []
     for tokens in has_vowel.T:
         weights, done = perceptron(patterns[tokens], consonant_targets[tokens], parameters, rng)

@@ -20,7 +20,7 @@ from spokenword.trace1.run import TraceIRun
 if TYPE_CHECKING:
     import pandas as pd
 
-_LEARNING = {"learning_rate", "spill", "epochs"}
+_LEARNING = {"learning_rate", "vowel_margin", "spill", "epochs"}
 CONDITIONS = {"invariant": {"modulation": False}, "modulated": {"modulation": True}}
 
 
@@ -60,7 +60,8 @@ class TraceI(Model):
         recordings, known, parameters = list(presented), self.knowledge, self.parameters
         acoustics = np.array([recording.acoustics for recording in recordings])
         detected = network.detect(acoustics, known.boundaries)
-        histories = network.simulate(detected, known.invariant, known.by_vowel, parameters)
+        cycles = network.simulate(detected, known.invariant, known.by_vowel, parameters)
+        histories = np.array([phonemes for phonemes, _ in cycles]).transpose(1, 0, 3, 2)
         pairs = zip(recordings, histories, strict=True)
         return [TraceIRun(self, each, known, history) for each, history in pairs]
 

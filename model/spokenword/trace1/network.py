@@ -1,19 +1,24 @@
 """The feature and phoneme levels of TRACE I, run on a batch of tokens at once."""
 
-from functools import lru_cache, partial
+from collections.abc import Iterator
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from spokenword.base.update import interactive_activation
+from spokenword.engine.lanes import WIDTH
 from spokenword.parameters import CEILING, FLOOR
 from spokenword.trace1.acoustics import RELEASE, SLICES
+from spokenword.trace1.engine.features import advance
 from spokenword.trace1.parameters import TraceIParameters
 
 VALUES = 8
 SPAN = 15
 """The slices in a phoneme unit's window."""
-CENTRES = np.arange(0, SLICES, 3)
+SPACING = 3
+CENTRES = np.arange(0, SLICES, SPACING)
 CONSONANT_SLICE = RELEASE + 5
 """The centre of the unit whose window opens 10 ms before the release."""
 
@@ -35,54 +40,54 @@ def windows(slices: NDArray, centres: NDArray) -> NDArray:
     return np.pad(slices, padding)[:, centres[:, None] + _OFFSETS]
 
 
-@lru_cache(16)
-def feature_courses(parameters: TraceIParameters) -> NDArray:
-    """(cycle, slice, 2): the activation of a detector that the input missed, and of one it hit.
+def _connections(weights: NDArray) -> tuple[NDArray, NDArray]:
+    """Each set of weights as the engine takes it: from the features, and back to them.
 
-    Slice n gets its input in cycle n + 1, and nothing feeds back to the features. So every bank
-    of 8 detectors runs the same course from that cycle on, and one bank stands for them all.
+    Feedback is excitatory, and its strongest connection is 1, as in TRACE II.
     """
-    bank, by_age = np.zeros(VALUES), np.zeros((parameters.cycles + 1, 2))
-    for age in range(1, parameters.cycles + 1):
-        output = bank.clip(min=0)
-        net = -parameters.feature_inhibition * (output.sum() - output)
-        net[1] += age == 1
-        bank = _update(bank, net, parameters.feature_decay)
-        by_age[age] = bank[:2]
-    ages = np.subtract.outer(np.arange(1, parameters.cycles + 1), np.arange(SLICES))
-    return by_age[ages.clip(min=0)]
+    weights = weights.reshape(len(weights), SPAN, -1)
+    upward = np.pad(weights.transpose(1, 2, 0), [(0, 0), (0, 0), (0, -len(weights) % WIDTH)])
+    strongest = weights.max((1, 2), keepdims=True, initial=np.finfo(float).tiny)
+    return np.ascontiguousarray(upward), weights.clip(min=0) / strongest
 
 
-def _support(detected: NDArray, weights: NDArray, parameters: TraceIParameters) -> NDArray:
-    """(cycle, set of weights, token, unit): the features' input to each cycle, before its gain."""
-    patterns = windows(detected, CENTRES).transpose(2, 1, 0, 3, 4)
-    patterns = patterns.reshape(SPAN, len(CENTRES), len(detected), -1).astype(float)
-    by_offset = patterns @ weights.reshape(len(weights), SPAN, 1, -1).transpose(1, 2, 3, 0)
-    # A cycle sees the features as the cycle before left them.
-    output = np.pad(feature_courses(parameters)[:-1, :, 1], [(1, 0), (0, 0)])
-    heard = windows(output, CENTRES).swapaxes(0, 1)
-    support = heard @ by_offset.swapaxes(0, 1).reshape(len(CENTRES), SPAN, -1)
-    return support.reshape(len(CENTRES), len(output), len(detected), -1).transpose(1, 3, 2, 0)
+def vowel_shares(vowels: NDArray, parameters: TraceIParameters) -> NDArray:
+    """From the vowels' (token, unit, vowel) activations, their shares of each unit's weights."""
+    adjacent = (_APART > 0) & (parameters.context_reach >= _APART // SPACING)
+    sent = vowels if parameters.signed_context else np.maximum(vowels, 0)
+    return softmax(parameters.context_gain * adjacent @ sent, axis=-1)
 
 
 def simulate(
     detected: NDArray, invariant: NDArray, by_vowel: NDArray, parameters: TraceIParameters
-) -> NDArray:
-    """(token, cycle, phoneme, unit) activations. The consonants come first, then the vowels."""
-    tokens, phonemes, (vowels, consonants) = len(detected), len(invariant), by_vowel.shape[:2]
-    weights = np.concatenate([invariant, *by_vowel]) if parameters.modulation else invariant
-    adjacent = parameters.context_gain * ((_APART > 0) & (parameters.context_reach >= _APART // 3))
-    activation, history = np.zeros((phonemes, tokens, len(CENTRES))), []
-    for inputs in _support(detected, weights, parameters):
-        support, output = inputs[:phonemes].copy(), np.maximum(activation, 0)
+) -> Iterator[tuple[NDArray, NDArray]]:
+    """After each cycle, the (token, unit, phoneme) and (token, slice, detector) activations.
+
+    The consonants come first, then the vowels. The next cycle overwrites the features.
+    """
+    consonants, vowels = by_vowel.shape[1], len(by_vowel)
+    contexts = by_vowel if parameters.modulation else [invariant[:consonants]]
+    upward, downward = _connections(np.concatenate([invariant[consonants:], *contexts]))
+    speech = detected.reshape(*detected.shape[:2], -1)
+    features, shape = np.zeros(speech.shape), (len(speech), len(CENTRES))
+    phonemes, shares = np.zeros((*shape, len(invariant))), np.ones((*shape, 1))
+    settings = SPACING, float(parameters.feature_inhibition), float(parameters.feature_decay)
+    for cycle in range(parameters.cycles):
+        output = np.maximum(phonemes, 0)
         if parameters.modulation:
-            context = (activation if parameters.signed_context else output)[consonants:] @ adjacent
-            shares = np.exp(context - context.max(0))[:, None]
-            # Input is linear in the weights, so mixing the inputs is mixing the weights.
-            retuned = inputs[phonemes:].reshape(vowels, consonants, tokens, -1)
-            support[:consonants] = (shares * retuned).sum(0) / shares.sum(0)
-        rivals = (output.sum(0) - output) @ _OVERLAP
+            shares = vowel_shares(phonemes[..., consonants:], parameters)
+        # Input is linear in the weights, so mixing the inputs is mixing the weights.
+        retuned = (shares[..., None] * output[..., None, :consonants]).reshape(*shape, -1)
+        senders = parameters.phoneme_to_feature * np.dstack([output[..., consonants:], retuned])
+        arriving, inputs = (
+            speech[:, cycle % SLICES].astype(float),
+            np.zeros((*shape, upward.shape[2])),
+        )
+        state = features, arriving, cycle, senders, upward, downward, inputs
+        advance(*state, (*settings, FLOOR, CEILING), work=features.size)
+        by_context = inputs[..., vowels : len(downward)].reshape(*shape, -1, consonants)
+        support = np.dstack([(shares[..., None, :] @ by_context)[:, :, 0], inputs[..., :vowels]])
+        rivals = _OVERLAP @ (output @ (1 - np.eye(len(invariant))))
         net = parameters.feature_to_phoneme * support - parameters.phoneme_inhibition * rivals
-        activation = _update(activation, net, parameters.phoneme_decay)
-        history.append(activation)
-    return np.array(history).transpose(2, 0, 1, 3)
+        phonemes = _update(phonemes, net, parameters.phoneme_decay)
+        yield phonemes, features

@@ -22,6 +22,8 @@ class TraceIParameters(Parameters):
     """Whether vowel units below 0 count too. By default they are silent, as on every connection."""
     feature_to_phoneme: Share = 0.05
     """The net input from a fresh pattern that just meets the perceptron's margin."""
+    phoneme_to_feature: Share = 0.01
+    """The feedback to the feature that a phoneme unit weighs most. Others get less, or none."""
     feature_inhibition: Share = 0.04
     phoneme_inhibition: Share = 0.02
     """Between different phonemes whose windows overlap fully, and less as they overlap less."""
@@ -32,6 +34,8 @@ class TraceIParameters(Parameters):
 
     learning_rate: Annotated[float, between(1e-3, 10)] = 0.2
     """How far one correction moves a unit's response to the same pattern. The margin is 1."""
+    vowel_margin: Annotated[float, between(0, 10)] = 0.0
+    """How far below 0 a vowel unit is taught to be elsewhere. At 1, a new one is missed."""
     spill: Annotated[int, between(0, 7)] = 2
     """A correction spills over to this many value ranges on each side, falling off linearly."""
     epochs: Annotated[int, between(1, 10_000)] = 200

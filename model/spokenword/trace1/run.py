@@ -42,7 +42,7 @@ class TraceIRun(Run):
         self.recording = recording
         self.consonants, self.vowels = knowledge.consonants, knowledge.vowels
         self._names = [*self.consonants, *self.vowels]
-        self._boundaries, self._history = knowledge.boundaries, history
+        self._knowledge, self._history = knowledge, history
 
     @property
     def steps(self) -> range:
@@ -54,10 +54,13 @@ class TraceIRun(Run):
 
     def features(self) -> xr.DataArray:
         """(cycle, dimension, value, slice). Values count from 1, the lowest range."""
-        is_hit = network.detect(self.recording.acoustics, self._boundaries).transpose(1, 2, 0)
-        courses = network.feature_courses(self.parameters)[:, None, None]
+        known = self._knowledge
+        detected = network.detect(self.recording.acoustics[None], known.boundaries)
+        # Their history is large and seldom wanted, so it is made afresh.
+        cycles = network.simulate(detected, known.invariant, known.by_vowel, self.parameters)
+        history = np.array([features.reshape(detected.shape[1:]).copy() for _, features in cycles])
         return self._array(
-            np.where(is_hit, courses[..., 1], courses[..., 0]),
+            history.transpose(0, 2, 3, 1),
             dimension=list(DIMENSIONS),
             value=np.arange(1, network.VALUES + 1),
             slice=np.arange(SLICES),
@@ -104,10 +107,15 @@ class TraceIRun(Run):
         """
         state, consonant = self._after(None), self.recording.consonant
         vowels = state[len(self.consonants) :].clip(min=0).sum(1)
+        shares = network.vowel_shares(state[len(self.consonants) :].T, self.parameters)
+        at_stop = shares[_AT_RELEASE].mean(0)
+        vowel = self.recording.vowel or ""
         levels = {pick.word: pick.activation for pick in self.leaders()}
         lead = levels.pop(consonant or "", np.nan) - max(levels.values())
         return super().summary() | {
             "vowel_heard": self.vowels[vowels.argmax()] if vowels.any() else None,
+            "vowel_active": dict(zip(self.vowels, vowels > 0, strict=True)).get(vowel, False),
+            "vowel_share": dict(zip(self.vowels, at_stop, strict=True)).get(vowel, 0.0),
             "consonant": consonant,
             "vowel": self.recording.vowel,
             "lead": lead,
