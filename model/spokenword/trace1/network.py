@@ -79,10 +79,8 @@ def simulate(
         # Input is linear in the weights, so mixing the inputs is mixing the weights.
         retuned = (shares[..., None] * output[..., None, :consonants]).reshape(*shape, -1)
         senders = parameters.phoneme_to_feature * np.dstack([output[..., consonants:], retuned])
-        arriving, inputs = (
-            speech[:, cycle % SLICES].astype(float),
-            np.zeros((*shape, upward.shape[2])),
-        )
+        arriving = speech[:, cycle % SLICES].astype(float)
+        inputs = np.zeros((*shape, upward.shape[-1]))
         state = features, arriving, cycle, senders, upward, downward, inputs
         advance(*state, (*settings, FLOOR, CEILING), work=features.size)
         by_context = inputs[..., vowels : len(downward)].reshape(*shape, -1, consonants)
