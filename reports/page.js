@@ -43,6 +43,7 @@ function follow() {
   if (target?.matches(".filtered")) filterScoreboard({});
   const isTop = !target || (target.matches(".chapter") && !one("#report-whole").checked);
   target?.scrollIntoView({ block: target.matches("tr") ? "center" : "start" });
+  target?.closest(".grid > div")?.scrollIntoView({ block: "nearest" }); // with its headers
   if (history.state || isTop) scrollTo(0, history.state?.top ?? 0);
   target?.setAttribute("tabindex", -1);
   target?.focus({ preventScroll: true });

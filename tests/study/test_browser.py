@@ -198,6 +198,7 @@ def test_a_phone_has_the_contents_in_reach_and_never_scrolls_sideways(visit):
 def test_the_map_keeps_its_names_in_view_on_a_phone(visit):
     with visit("#map:trace:trace-ganong", width=390) as page:
         row = page.locator("tr:target")
+        expect(page.locator("table:has(:target) th").first).to_be_in_viewport(ratio=0.9)
         row.locator("td").last.scroll_into_view_if_needed()
         for part in (row.locator("td").last, row.locator("th")):
             expect(part).to_be_in_viewport(ratio=0.8)
@@ -235,6 +236,8 @@ def test_print_has_every_chapter_and_claim_on_numbered_pages(visit):
         page.emulate_media(media="print")
         assert not hidden(page, ".chapter, .scoreboard tr, .failures")
         expect(page.locator("body")).to_have_css("background-color", WHITE)
+        page.set_viewport_size({"width": 660, "height": 1000})  # A4, inside its margins
+        assert page.locator(".grid table").evaluate_all("t => t.every(e => e.offsetWidth <= 660)")
         # With the text hidden, the PDF's table of characters has only those in the margin.
         page.add_style_tag(content="body { visibility: hidden }")
         streams = re.findall(rb"(?s)>> stream\n(x.*?)\nendstream", page.pdf(page_ranges="7"))
