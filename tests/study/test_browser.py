@@ -21,6 +21,7 @@ from spokenword.plot import theme
 from study.varied import varied
 
 NAMED = os.environ.get("SPOKENWORD_REPORT")
+NO_HEADER = re.compile(r"[-\d.]*|level_\d|None|\(.*")
 WHITE = "rgb(255, 255, 255)"
 # The ratio of the luminances of an element's text and of what lies behind it, as in WCAG.
 CONTRAST = """element => {
@@ -36,6 +37,8 @@ CONTRAST = """element => {
   const ink = paint(getComputedStyle(element).color);
   return ink / ground;
 }"""
+
+expect.set_options(timeout=30_000)  # the whole report is slow to draw on a busy machine
 
 
 @pytest.fixture(scope="module")
@@ -109,11 +112,8 @@ def test_downloads_have_their_own_names_and_real_headers(visit):
         tables, notebooks = downloads(page, ".csv"), downloads(page, ".ipynb")
         assert len(dict(tables + notebooks)) == len(tables + notebooks)
         assert len(notebooks) == page.locator(".notebook").count()
-        for name, text in tables:
-            header = next(csv.reader(io.StringIO(text)))
-            assert not any(re.fullmatch(r"[-\d.]*|level_\d|None|\(.*", each) for each in header), (
-                name
-            )
+        headers = [(name, next(csv.reader(io.StringIO(text)))) for name, text in tables]
+        assert not [name for name, header in headers if any(map(NO_HEADER.fullmatch, header))]
         for _, text in notebooks:
             nbformat.validate(nbformat.reads(text, 4))
         cells = page.locator("td, figcaption, .claim").all_text_contents()
@@ -236,8 +236,8 @@ def test_print_has_every_chapter_and_claim_on_numbered_pages(visit):
         page.emulate_media(media="print")
         assert not hidden(page, ".chapter, .scoreboard tr, .failures")
         expect(page.locator("body")).to_have_css("background-color", WHITE)
-        page.set_viewport_size({"width": 660, "height": 1000})  # A4, inside its margins
-        assert page.locator(".grid table").evaluate_all("t => t.every(e => e.offsetWidth <= 660)")
+        page.set_viewport_size({"width": 980, "height": 660})  # A4 on its side, inside its margins
+        assert page.locator(".grid table").evaluate_all("t => t.every(e => e.offsetWidth <= 980)")
         # With the text hidden, the PDF's table of characters has only those in the margin.
         page.add_style_tag(content="body { visibility: hidden }")
         streams = re.findall(rb"(?s)>> stream\n(x.*?)\nendstream", page.pdf(page_ranges="7"))

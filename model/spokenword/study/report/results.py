@@ -79,7 +79,7 @@ def _broken_by(claim: Row) -> str:
             name = f"{cell['model']}: " * several + cell["setting"]
             factors.setdefault(name, []).append(f"{cell['factor']:g}×")
     found = (f"<code>{escape(name)}</code> at {', '.join(at)}" for name, at in factors.items())
-    return ("; ".join(found) or "No change to one parameter that the map tries") + subsample
+    return ("; ".join(found) or "None of the map’s changes") + subsample
 
 
 def _further_facts(claim: Row) -> Iterator[tuple[str, str]]:

@@ -18,7 +18,7 @@ from spokenword.study.report.prose import Prose, bundled_image, highlighted
 from spokenword.study.source import Cell, text_of
 
 _TITLE = re.compile(r"\A\s*# +(.+)")
-_FIGURE = re.compile(r'(?s)<figure>(<img .*?>)<figcaption>(.*?) <a download="(.*?)\.csv"')
+_FIGURE = re.compile(r'<figure>(<img [^>]*>)<figcaption>([^<]*) <a download="([^"]*)\.csv"')
 _ANSI = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
 
 
