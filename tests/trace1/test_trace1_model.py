@@ -10,7 +10,7 @@ import pytest
 import spokenword as sw
 from spokenword.trace1 import learning, network
 from spokenword.trace1 import model as model_module
-from spokenword.trace1.power import doubt, power
+from spokenword.trace1.power import ceiling, doubt, power
 from spokenword.trace1.recordings import Recording
 
 RECORDINGS = Path(__file__).parents[2] / "stimuli/recordings"
@@ -145,6 +145,11 @@ def test_the_vowel_that_is_heard_gets_most_of_the_weights(model, tokens):
     assert frame.vowel_active.all()
     assert frame.vowel_share.min() > 0.9
     np.testing.assert_allclose(model.replace(context_gain=0).recognize(tokens).vowel_share, 1 / 3)
+
+
+def test_no_sample_can_find_a_gain_that_would_pass_100_percent():
+    assert ceiling([1] * 79 + [0] * 21) == ""
+    assert "90% right" in ceiling([1] * 9000 + [0] * 1000)
 
 
 def test_power_is_the_share_of_simulated_studies_that_find_the_gain():

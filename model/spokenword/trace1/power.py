@@ -29,3 +29,11 @@ def doubt(gains: ArrayLike, low: float, high: float) -> str:
     if (chance := power(gains)) < ENOUGH_POWER:
         return f"The test has only a {chance:.0%} chance of finding the chapter's 11 points."
     return ""
+
+
+def ceiling(correct: ArrayLike) -> str:
+    """Why invariant weights with these scores leave no room for that gain. Empty otherwise."""
+    share = float(np.mean(np.asarray(correct, float)))
+    if share + PUBLISHED_GAIN <= 1:
+        return ""
+    return f"Invariant weights get {share:.0%} right, which leaves no room for 11 points."
