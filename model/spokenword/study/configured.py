@@ -17,6 +17,8 @@ Needed = Mapping[str, str] | Iterable[str] | None
 def _entries(lexicon: Lexicon, words: Needed) -> list[Entry]:
     if words is None or isinstance(words, Mapping):
         return lexicon.as_own(words or {})
+    if not isinstance(words, Iterable):
+        raise InputError(f"words must list words, or map them to pronunciations, not be {words!r}.")
     if strangers := [word for word in as_list(words) if word not in lexicon]:
         raise InputError(
             f"The lexicon lacks {', '.join(map(repr, strangers))}. Give each word with its "
