@@ -157,8 +157,12 @@ def test_variants_swap_only_the_configured_lexicon_and_keep_added_words(notebook
     study.check(experiment("configured"), study.shortlist({"blick": "b l ɪ k"}))
     study.check(experiment("given"), study.shortlist(lexicon=own))
     study.check(experiment("replaced"), study.shortlist().replace(lexicon=own))
+    study.shortlist()
+    study.check(experiment("shipped"), study.shortlist(lexicon="british6k"))
+    study.check(experiment("borrowed"), study.shortlist(lexicon=study.trace().lexicon))
     rows = notebook.rows("robustness").query("setting == 'british26k'")
-    assert rows["measured"].tolist() == ["british26k True", "own False", "own False"]
+    kept = [f"{name} False" for name in ("own", "own", "british6k", "trace")]
+    assert rows["measured"].tolist() == ["british26k True", *kept]
 
 
 def test_an_experiments_homophone_is_added_and_changes_no_activation(notebook, capsys):
@@ -180,3 +184,9 @@ def test_code_from_the_report_runs_outside_any_study(empty):
     study = sw.Study({"trace": {"word_decay": 0.04}})
     assert study.trace().parameters.word_decay == 0.04
     assert study.path("stimuli/continuum-gk.csv").exists()
+
+
+def test_a_draft_is_judged_but_not_recorded(notebook):
+    study = notebook(robustness=True)
+    (draft,) = study.check(lambda _: sw.Claim("", "", "", "", "Any", "1", [True]), study.trace())
+    assert draft.verdict == "replicated" and notebook.rows("claims").empty

@@ -50,9 +50,10 @@ def _facts(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
 def card(row: Mapping[str, Any], more: Iterable[tuple[str, str]] = ()) -> str:
     """row: as `Claim.to_row` gives it. more: the names and HTML of further facts."""
     listed = "".join(f"<dt>{name}<dd>{fact}" for name, fact in [*_facts(row), *more] if fact)
-    origin = " · ".join([KINDS[row["kind"]], row["source"], row["id"]])
+    origin = " · ".join([KINDS[row["kind"]], row["source"], row["id"] or "draft"])
+    anchor = f' id="{escape(row["id"])}"' if row["id"] else ""
     return (
-        f'{STYLE}<div class="sw claim {row["verdict"].replace(" ", "-")}" id="{escape(row["id"])}">'
+        f'{STYLE}<div class="sw claim {row["verdict"].replace(" ", "-")}"{anchor}>'
         f"<p>{badge(row['verdict'])} {escape(row['claim'])} <small>{escape(origin)}</small></p>"
         f"<dl>{listed}</dl></div>"
     )

@@ -71,6 +71,7 @@ class Claim:
     """What a paper says, what the model did, and whether each part of the criterion holds."""
 
     id: str
+    """Empty for a draft, which is shown and not recorded."""
     source: str
     """Where the paper says it, such as "Fig 5"."""
     claim: str

@@ -1,6 +1,8 @@
 """The models that the study's configuration describes, with the words that an experiment needs."""
 
 from collections.abc import Iterable, Mapping
+from copy import copy
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -49,12 +51,15 @@ def _with_entries(lexicon: Lexicon, needed: list[Entry]) -> Lexicon:
 class Models:
     def __init__(self, settings: Mapping[str, Any], root: Path) -> None:
         self._settings, self._root = settings, root
-        self._needs: dict[Lexicon, list[Entry]] = {}
-        """For each lexicon that came from the configuration, the words that were asked for."""
+        self._needs: dict[tuple[type, Lexicon], list[Entry]] = {}
+        """For each model's lexicon that came from the configuration, the words asked for."""
+        # A copy, to tell it from the same lexicon when an experiment names that itself.
+        self._shipped = cache(lambda name: copy(files.read_lexicon(name)))
 
     def build(self, name: str, words: Needed, changes: dict[str, Any]) -> Any:
         model, lexicon = model_type(name), self._settings[f"{name}_lexicon"]
-        source = lexicon if lexicon in files.SHIPPED_LEXICONS else self._root / lexicon
+        is_shipped = lexicon in files.SHIPPED_LEXICONS
+        source = self._shipped(lexicon) if is_shipped else self._root / lexicon
         configured = {"lexicon": source, **self._settings[name]}
         for given in (configured, changes):
             if isinstance(given.get("rules"), str):
@@ -67,12 +72,13 @@ class Models:
         if (whole := _with_entries(built.lexicon, needed)) is not built.lexicon:
             built = built.replace(lexicon=whole)
         if "lexicon" not in changes:
-            self._needs[built.lexicon] = needed
+            self._needs[model, built.lexicon] = needed
         return built
 
     def swap(self, model: Any, name: str) -> Lexicon:
         """A shipped lexicon in place of the configured one. An experiment's own lexicon stays."""
         is_configured = name == self._settings[f"{type(model).__name__.lower()}_lexicon"]
-        if is_configured or model.lexicon not in self._needs:
+        needed = self._needs.get((type(model), model.lexicon))
+        if is_configured or needed is None:
             return model.lexicon
-        return _with_entries(files.read_lexicon(name), self._needs[model.lexicon])
+        return _with_entries(files.read_lexicon(name), needed)

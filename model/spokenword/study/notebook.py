@@ -117,10 +117,10 @@ class Study:
         rows = [claim.to_row() for claim in claims]
         for row in rows:
             display(HTML(card(row)), metadata={"claim": row["id"]})
-        self._record("claims", rows)
-        if self._output and self.settings["robustness"] and models:
+        self._record("claims", named := [row for row in rows if row["id"]])
+        if self._output and named and models and self.settings["robustness"]:
             cells = robustness.repeat(experiment, models, first, subsample or {}, self._models.swap)
-            self._record("robustness", cells)
+            self._record("robustness", [cell for cell in cells if cell["id"]])
         return claims
 
     def _reseeded(
