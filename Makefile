@@ -8,11 +8,15 @@ TEST_TOOLS := hypothesis|playwright|pytest|snakemake-executor-plugin-cluster-gen
 PYTHONS := $(OLDEST_PYTHON) 3.12 3.13
 PLATFORMS := x86_64-apple-darwin aarch64-apple-darwin x86_64-manylinux_2_28 aarch64-manylinux_2_28
 
-.PHONY: report authors-lexicon test test-lowest check check-wheels lock
+.PHONY: report readme authors-lexicon test test-lowest check check-wheels lock
 
 # Run the study. The result is reports/index.html.
 report: $(READY)
 	$(BIN)/snakemake --cores $(CORES)
+
+# Write the study's findings and their picture into the README.
+readme: $(READY)
+	$(BIN)/snakemake --cores $(CORES) readme --forcerun readme
 
 # TRACE's verdicts on its authors' own lexicon, which is not free: make authors-lexicon SLEX=PATH
 authors-lexicon: $(READY)

@@ -84,8 +84,17 @@ rule compile_kernels:
         "{params.python:q} -m spokenword.study.warm > {log:q} && date > {output.stamp:q}"
 
 
-if os.path.exists("stimuli/recipes/lexicons.smk"):
-    # Its rules call `python`, which must be this one even if the environment is not activated.
+if os.path.exists("stimuli/recipes/lexicons.smk"):  # only in the project's own repository
+    # These rules call `python`, which must be this one even if the environment is not activated.
     os.environ.update(PATH=os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path()]))
 
     include: "stimuli/recipes/lexicons.smk"
+
+    # It edits the README in place, which Snakemake would delete first if it were an output.
+    rule readme:
+        input:
+            rules.all.input,
+        log:
+            "build/logs/readme.log",
+        shell:
+            "python -m spokenword.study.report.readme README.md docs/findings.svg > {log:q}"
