@@ -35,7 +35,8 @@ def _facts(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
     for control in row["controls"]:
         outcome = "The claim fails, as it should" * any(truths)
         if control["survives"]:
-            outcome = '<b class="fails">The claim survives this control</b>'
+            held = "The claim" if all(truths) else "The part that holds"
+            outcome = f'<b class="fails">{held} survives this control</b>'
         elif all(control["holds"]):
             outcome = "The criterion is met only under this control"
         heading = ". ".join(filter(None, [f"<b>{escape(control['name'])}</b>", outcome]))

@@ -15,13 +15,14 @@ from spokenword.errors import InputError
 from spokenword.files.spreadsheet import unprotect
 from spokenword.study import jobs
 from spokenword.study.cards import badge, card
-from spokenword.study.claims import REPLICATED
+from spokenword.study.claims import NOT_REPLICATED, PARTLY, REPLICATED
 from spokenword.study.config import Config
 from spokenword.study.grid import one_to_a_cell
 from spokenword.study.report.sections import map_rows, without_paths
 
 AUTHORS = Path("reports/authors-lexicon.csv")
 """Rows of claims.csv from a separate run of TRACE, on a lexicon that we may not ship."""
+_BROKEN = (PARTLY, NOT_REPLICATED)
 Row = dict[str, Any]
 
 
@@ -75,7 +76,7 @@ def _broken_by(claim: Row) -> str:
     several = len({cell["model"] for cell in usual}) > 1
     factors: dict[str, list[str]] = {}
     for cell in claim["cells"]:
-        if cell["verdict"] != REPLICATED:
+        if cell["verdict"] in _BROKEN:
             name = f"{cell['model']}: " * several + cell["setting"]
             factors.setdefault(name, []).append(f"{cell['factor']:g}×")
     found = (f"<code>{escape(name)}</code> at {', '.join(at)}" for name, at in factors.items())
@@ -86,6 +87,7 @@ def _further_facts(claim: Row) -> Iterator[tuple[str, str]]:
     yield "Broken by", _broken_by(claim)
     if (other := claim["authors"]) and other["verdict"] != claim["verdict"]:
         found = f"{badge(other['verdict'])} {escape(other['measured'])}"
+        found += f". Controls: {escape(other['control'])}" * ("survives" in other["control"])
         yield "Separate run", f"With the authors’ own lexicon: {found}"
     places = {"Scoreboard": f"score:{claim['id']}"}
     for model, anchor in claim["map_rows"].items():
@@ -101,7 +103,7 @@ def full_card(claim: Row) -> str:
 def fragility(claims: list[Row]) -> Row:
     """Of the claims that the map replicates too, those that no change of one parameter upsets."""
     upset = [
-        {cell["factor"] for cell in claim["cells"] if cell["verdict"] != REPLICATED}
+        {cell["factor"] for cell in claim["cells"] if cell["verdict"] in _BROKEN}
         for claim in claims
         if claim["verdict"] == REPLICATED and claim["cells"]
     ]
