@@ -77,6 +77,7 @@ def test_what_is_no_truth_value_is_refused(part):
         ({"measured": 0.3}, 'measured must be text, such as f"'),
         ({"holds": True}, "holds needs a truth value for each part"),
         ({"criterion": ""}, "say what the criterion is"),
+        ({"criteria": "x"}, "Did you mean 'criterion'"),
         ({"kind": "simulaton"}, "Did you mean 'simulation'"),
         ({"control": "No feedback"}, r"give a control as sw\.Control"),
     ],
@@ -171,6 +172,12 @@ def test_an_experiments_homophone_is_added_and_changes_no_activation(notebook, c
     assert "salad sounds the same as solid" in capsys.readouterr().out
     assert added.lexicon.units == plain.lexicon.units
     assert added.run("-sal^d-").wins("salad")
+
+
+def test_a_second_pronunciation_from_a_file_is_added_with_a_notice(notebook, empty, capsys):
+    empty.write("words.csv", "word,pronunciation\nrocket,rakit\n")
+    assert "r a k i t" in notebook().trace(sw.read_lexicon("words.csv")).lexicon
+    assert "The lexicon has rocket as /r a k ^ t/" in capsys.readouterr().out
 
 
 def test_an_experiments_words_may_be_a_list(notebook):

@@ -40,8 +40,9 @@ def _facts(row: Mapping[str, Any]) -> Iterator[tuple[str, str]]:
         elif all(control["holds"]):
             outcome = "The criterion is met only under this control"
         heading = ". ".join(filter(None, [f"<b>{escape(control['name'])}</b>", outcome]))
-        parts = _parts(texts, control["holds"])
-        yield "Control", f"{heading}: {escape(control['measured'])}{parts}"
+        is_idle = control["measured"] == row["measured"]
+        found = "it changes nothing that is measured" if is_idle else escape(control["measured"])
+        yield "Control", f"{heading}: {found}{_parts(texts, control['holds'])}"
     if not row["controls"]:
         yield "No control", escape(row["no_control"])
     yield "Seeds", escape(row["seeds"])

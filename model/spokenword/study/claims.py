@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import inspect
 from collections.abc import Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass
-from typing import Any, NamedTuple
+from dataclasses import KW_ONLY, dataclass, fields
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 
@@ -95,23 +96,33 @@ class Claim:
     reseeded: Sequence[str] = ()
     """And these, if the experiment samples: its verdict with each seed."""
 
+    def __new__(cls, *_: Any, **named: Any) -> Self:
+        valid = [each.name for each in fields(cls)]
+        for name in named.keys() - valid:
+            raise unknown("argument", name, valid, "sw.Claim")
+        return super().__new__(cls)
+
+    @property
+    def _name(self) -> str:
+        return self.id or "sw.Claim"
+
     def __post_init__(self) -> None:
         for name in (*_TEXTS, "inconclusive"):
             if not isinstance(value := getattr(self, name), str):
                 example = ', such as f"{value:.2f}"' * (name == "measured")
-                raise InputError(f"{self.id}: {name} must be text{example}, not {value!r:.60}.")
+                raise InputError(f"{self._name}: {name} must be text{example}, not {value!r:.60}.")
         if not isinstance(self.holds, Mapping | list | tuple) or not self.holds:
             raise InputError(
-                f"{self.id}: holds needs a truth value for each part of the criterion, "
+                f"{self._name}: holds needs a truth value for each part of the criterion, "
                 'as in holds={"plug wins": run.wins("plug")}.'
             )
         if not self.measured or not self.full_criterion:
-            raise InputError(f"{self.id}: say what the criterion is, and what was measured.")
+            raise InputError(f"{self._name}: say what the criterion is, and what was measured.")
         if self.kind not in KINDS:
-            raise unknown("kind", self.kind, KINDS, f"the claim {self.id}")
+            raise unknown("kind", self.kind, KINDS, self._name)
         if not all(isinstance(each, Control) for each in self.controls):
             raise InputError(
-                f'{self.id}: give a control as sw.Control("No feedback", word_to_phoneme=0).'
+                f'{self._name}: give a control as sw.Control("No feedback", word_to_phoneme=0).'
             )
         self.parts  # noqa: B018  It refuses what is no truth value.
 
@@ -125,7 +136,7 @@ class Claim:
         named = self.holds
         if not isinstance(named, Mapping):
             named = {f"Part {number}": each for number, each in enumerate(named, 1)}
-        return {str(part): _truth(each, f"{self.id}: {part!r}") for part, each in named.items()}
+        return {str(part): _truth(each, f"{self._name}: {part!r}") for part, each in named.items()}
 
     @property
     def full_criterion(self) -> str:
@@ -136,7 +147,7 @@ class Claim:
         """Compare this claim with itself as a control left it."""
         usual, left = list(self.parts.values()), list(repeated.parts.values())
         if len(usual) != len(left):
-            raise InputError(f"{self.id}: its criterion has other parts under {control.name!r}.")
+            raise InputError(f"{self._name}: its criterion has other parts under {control.name!r}.")
         survives = any(usual) and all(
             after for before, after in zip(usual, left, strict=True) if before
         )
@@ -175,3 +186,7 @@ class Claim:
             "seeds": self.seeds,
             "quantitative": bool(self.quantitative),
         }
+
+
+Claim.__signature__ = inspect.signature(Claim.__init__.__get__(Claim))  # type: ignore[attr-defined]
+"""What `help` shows, which would otherwise be that of `__new__`."""

@@ -13,10 +13,12 @@ from spokenword.language.entry import Entry
 from spokenword.language.lexicon import Lexicon, as_list
 from spokenword.registry import model_type
 
-Needed = Mapping[str, str] | Iterable[str] | None
+Needed = Mapping[str, str] | Lexicon | Iterable[str] | None
 
 
 def _entries(lexicon: Lexicon, words: Needed) -> list[Entry]:
+    if isinstance(words, Lexicon):
+        words = {entry.word: entry.pronunciation for entry in words if not entry.is_silence}
     if words is None or isinstance(words, Mapping):
         return lexicon.as_own(words or {})
     if not isinstance(words, Iterable):
@@ -36,6 +38,7 @@ def _with_entries(lexicon: Lexicon, needed: list[Entry]) -> Lexicon:
         return lexicon
     present = {(entry.word, entry.phonemes) for entry in lexicon}
     sounds = {unit.phonemes: unit.word for unit in lexicon.units}
+    said = {word: " ".join(phonemes) for word, phonemes in sorted(present)}
     added = []
     for entry in needed:
         if (entry.word, entry.phonemes) not in present:
@@ -43,6 +46,8 @@ def _with_entries(lexicon: Lexicon, needed: list[Entry]) -> Lexicon:
             twin = sounds.setdefault(entry.phonemes, entry.word)
             if twin not in (entry.word, "".join(entry.phonemes)):
                 print(f"{entry.word} sounds the same as {twin}, so the two share one unit.")
+            if entry.word in said:
+                print(f"The lexicon has {entry.word} as /{said[entry.word]}/, and keeps that too.")
     if added:
         print(f"Added to the lexicon for this experiment: {', '.join(e.word for e in added)}.")
     return lexicon.with_words(added) if added else lexicon

@@ -6,10 +6,11 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from dataclasses import replace
+from difflib import get_close_matches
 from typing import Any
 
 from spokenword.base.model import Model
-from spokenword.errors import InputError, OscillationWarning, unknown
+from spokenword.errors import InputError, OscillationWarning
 from spokenword.study.claims import Claim, Control
 
 Experiment = Callable[..., Claim | Sequence[Claim]]
@@ -46,7 +47,11 @@ def _under(
     keywords = list(inspect.signature(experiment).parameters)[len(models) :]
     valid = [*keywords, *(name for model in models for name in _settable(model))]
     for name in control.changes.keys() - valid:
-        raise unknown("setting", name, valid, f"the control {control.name!r}")
+        close = "".join(f" Did you mean {each!r}?" for each in get_close_matches(name, valid, 1))
+        raise InputError(
+            f"The control {control.name!r} changes {name}, which no model has.{close} To change "
+            f"the experiment itself, give it that keyword: def experiment(model, {name}={name})."
+        )
     given = {name: each for name, each in control.changes.items() if name in keywords}
 
     def lesioned(model: Model) -> Model:
