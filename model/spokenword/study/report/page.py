@@ -3,9 +3,11 @@
 import inspect
 import re
 from collections.abc import Mapping
+from html import unescape
 from importlib.util import decode_source
 from pathlib import Path
 from typing import Any, NamedTuple
+from urllib.parse import unquote
 
 import jinja2
 from markupsafe import Markup
@@ -85,6 +87,16 @@ def _styled_once(html: str) -> str:
     )
 
 
+def _without_dead_links(html: str) -> str:
+    """A chapter's text may link to a claim whose notebook this study lacks."""
+    ids = {unescape(each) for each in re.findall(r' id="([^"]*)"', html)}
+    return re.sub(
+        r'<a href="#([^"]+)">(.*?)</a>',
+        lambda link: link[0] if unquote(unescape(link[1])) in ids else link[2],
+        html,
+    )
+
+
 def templates_of(
     config: Mapping[str, Any], planned: list[jobs.Job], claims: list[Row]
 ) -> jinja2.Environment:
@@ -153,4 +165,4 @@ def render(
         verdict_style=Markup(STYLE),
         versions=jobs.versions(),
     )
-    return _styled_once(html)
+    return _without_dead_links(_styled_once(html))
