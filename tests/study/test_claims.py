@@ -197,3 +197,8 @@ def test_a_draft_is_judged_but_not_recorded(notebook):
     study = notebook(robustness=True)
     (draft,) = study.check(lambda _: sw.Claim("", "", "", "", "Any", "1", [True]), study.trace())
     assert draft.verdict == "replicated" and notebook.rows("claims").empty
+
+
+def test_a_script_prints_its_verdicts_in_words(capsys):
+    sw.Study().check(lambda: claim([True]))
+    assert "A claim: replicated. 0.3" in capsys.readouterr().out

@@ -26,3 +26,11 @@ def test_shape(path):
     assert notebook.cells[0].source.startswith("# ")
     assert [heading for heading in headings if heading.startswith("# ")] == headings[:1]
     assert headings[-1] == "## Try this"
+
+
+def test_the_reports_text_links_only_to_claims_that_notebooks_make():
+    code = "".join(path.read_text("utf-8") for path in NOTEBOOKS)
+    text = (FOLDER.parent / "reports/text/departures.md").read_text("utf-8")
+    linked = set(re.findall(r"\]\(#([\w-]+)\)", text))
+    made = set(re.findall(r'\\"([\w-]+)\\"', code)) | {"shortlist-midclass-three"}  # built by name
+    assert linked and linked <= made

@@ -8,10 +8,10 @@ import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import pandas as pd
-from IPython.display import HTML, Markdown, display
+from IPython.display import display
 
 import spokenword as sw
 from spokenword.base.model import Model, spawn_seeds
@@ -27,6 +27,19 @@ if TYPE_CHECKING:
 
     from spokenword.shortlist.model import Shortlist
     from spokenword.trace.model import Trace
+
+
+class _Shown(NamedTuple):
+    """What a notebook shows, and the plain words that a script prints in its place."""
+
+    words: str
+    bundle: dict[str, str]
+
+    def __repr__(self) -> str:
+        return self.words
+
+    def _repr_mimebundle_(self, **_: Any) -> dict[str, str]:
+        return self.bundle
 
 
 class Study:
@@ -90,7 +103,7 @@ class Study:
 
         about: the id of the claim whose verdict it explains, or a name to quote it by.
         """
-        display(Markdown(text))
+        display(_Shown(text, {"text/markdown": text}))
         if about:
             self._record("findings", [{"about": about, "text": text}])
 
@@ -101,7 +114,7 @@ class Study:
             self._shown.add(name)
             for suffix, content in exhibit.files.items():
                 Path(self.root, self._output["figures"], name + suffix).write_bytes(content)
-        display(HTML(exhibit.html))
+        display(_Shown(f"[{name}: run this in Jupyter to see it]", {"text/html": exhibit.html}))
 
     def check(
         self, experiment: Experiment, *models: Model, subsample: Mapping[str, Any] | None = None
@@ -116,7 +129,8 @@ class Study:
         claims = self._reseeded(experiment, models, first) if self._has_sampled else first
         rows = [claim.to_row() for claim in claims]
         for row in rows:
-            display(HTML(card(row)), metadata={"claim": row["id"]})
+            words = "{claim}: {verdict}. {measured}".format_map(row)
+            display(_Shown(words, {"text/html": card(row)}), metadata={"claim": row["id"]})
         self._record("claims", named := [row for row in rows if row["id"]])
         if self._output and named and models and self.settings["robustness"]:
             cells = robustness.repeat(experiment, models, first, subsample or {}, self._models.swap)
