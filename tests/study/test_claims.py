@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import cache
 
 import numpy as np
 import pandas as pd
@@ -143,6 +144,8 @@ def test_a_sampled_claim_is_judged_with_each_seed(notebook):
     (steady,) = study.check(lambda: claim([study.seeds("words", 1)[0] >= 0]))
     assert (steady.verdict, steady.seeds[-16:]) == ("replicated", "with all 3 seeds")
     assert study.check(lambda: claim([True]))[0].seeds == ""
+    kept = cache(lambda: study.seeds("words", 1))
+    assert study.check(lambda: claim([kept()[0] >= 0]))[0].seeds == ""
 
 
 def test_variants_swap_only_the_configured_lexicon_and_keep_added_words(notebook):

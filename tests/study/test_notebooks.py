@@ -1,5 +1,7 @@
 """The shape that every notebook of the study keeps."""
 
+import csv
+import os
 import re
 from pathlib import Path
 
@@ -34,3 +36,11 @@ def test_the_reports_text_links_only_to_claims_that_notebooks_make():
     linked = set(re.findall(r"\]\(#([\w-]+)\)", text))
     made = set(re.findall(r'\\"([\w-]+)\\"', code)) | {"shortlist-midclass-three"}  # built by name
     assert linked and linked <= made
+
+
+@pytest.mark.skipif("SPOKENWORD_REPORT" not in os.environ, reason="needs a run of the workflow")
+def test_every_claim_has_a_kind_and_a_control_or_a_reason_for_none():
+    text = Path(os.environ["SPOKENWORD_REPORT"]).with_name("claims.csv").read_text("utf-8-sig")
+    claims = list(csv.DictReader(text.splitlines()))
+    assert claims
+    assert [row["id"] for row in claims if row["kind"] == "user" or not row["control"]] == []

@@ -143,9 +143,13 @@ class Study:
         verdicts = {claim.id: [claim.verdict] for claim in claims}
         try:
             for self._repeat in range(1, self.settings["repeats"]):  # noqa: B020
+                self._has_sampled = False
                 with quietly():
-                    for claim in controlled(experiment, models):
-                        verdicts.get(claim.id, []).append(claim.verdict)
+                    repeated = controlled(experiment, models)
+                if not self._has_sampled:  # it kept its first sample, so this proves nothing
+                    break
+                for claim in repeated:
+                    verdicts.get(claim.id, []).append(claim.verdict)
         finally:
             self._repeat = 0
         return [
