@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import yaml
 from pydantic import BeforeValidator
 
+from spokenword.engine.sources import PACKAGE
 from spokenword.errors import InputError, unknown
 from spokenword.files import SHIPPED_LEXICONS
 from spokenword.registry import model_type
@@ -18,7 +19,6 @@ from spokenword.study.schema import Keys, Switch, validated, whole
 PUBLISHED: dict[str, dict[str, str]] = {"trace": {}, "shortlist": {"preset": "1994"}}
 """What makes each model that of its paper's figures, which the study runs unless told otherwise."""
 MODELS = tuple(PUBLISHED)
-PACKAGE = Path(__file__).parents[1]
 TEMPLATE = PACKAGE / "study" / "template"
 SHIPPED = TEMPLATE if TEMPLATE.exists() else PACKAGE.parents[1]
 """The study as it is installed: a wheel's copy, or the checkout."""

@@ -38,7 +38,9 @@ def _with_entries(lexicon: Lexicon, needed: list[Entry]) -> Lexicon:
         return lexicon
     present = {(entry.word, entry.phonemes) for entry in lexicon}
     sounds = {unit.phonemes: unit.word for unit in lexicon.units}
-    said = {word: " ".join(phonemes) for word, phonemes in sorted(present)}
+    spellings = {entry.word for entry in needed}
+    namesakes = sorted(each for each in present if each[0] in spellings)
+    said = {word: " ".join(phonemes) for word, phonemes in namesakes}
     added = []
     for entry in needed:
         if (entry.word, entry.phonemes) not in present:

@@ -11,10 +11,11 @@ from fnmatch import fnmatch
 from pathlib import Path
 from typing import Any
 
+from spokenword.engine.sources import PACKAGE
 from spokenword.errors import InputError, unknown
 from spokenword.study import jobs, reads
 from spokenword.study.choice import from_text
-from spokenword.study.config import PACKAGE, TEMPLATE, check_config
+from spokenword.study.config import TEMPLATE, check_config
 from spokenword.study.jobs import Job
 from spokenword.study.source import Source
 

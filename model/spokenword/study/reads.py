@@ -10,11 +10,12 @@ from importlib.util import source_from_cache
 from pathlib import Path
 from typing import Any
 
+from spokenword.engine.sources import PACKAGE
 from spokenword.study import jobs
 
 NAMED = "spokenword.path"
 """The audit event for a file that may be opened out of Python's sight, by a library in C."""
-_SOFTWARE = [sys.prefix, sys.base_prefix, *site.getsitepackages(), str(Path(__file__).parents[1])]
+_SOFTWARE = [sys.prefix, sys.base_prefix, *site.getsitepackages(), str(PACKAGE)]
 _SYSTEM = ["/dev", "/etc", "/proc", "/sys", "/usr/lib", "/usr/share", "/System", "/Library"]
 _GENERATED = ["build", "figures"]
 _CACHES = (".nbi", ".nbc")
